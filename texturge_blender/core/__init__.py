@@ -1,0 +1,1 @@
+"""The animation rules, in numpy alone: nothing here imports Blender."""
