@@ -1,0 +1,1 @@
+"""Text in; a glyph run and its shapes out."""

@@ -1,0 +1,23 @@
+"""Temporary data-blocks. They are in no scene, so Blender never evaluates or draws them."""
+
+from typing import Any, Self
+
+import bpy
+
+
+class Scratch:
+    def __init__(self) -> None:
+        self._made: list[tuple[Any, Any]] = []
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        for collection, block in reversed(self._made):
+            collection.remove(block, do_unlink=False)  # unlinking would search the whole file for users
+
+    def holding(self, curve: Any) -> Any:
+        """An object for `curve`, a new curve or text. Both are removed at the end."""
+        holder = bpy.data.objects.new(".Texturge Scratch", curve)
+        self._made += [(bpy.data.curves, curve), (bpy.data.objects, holder)]
+        return holder
