@@ -1,0 +1,44 @@
+"""Texturge animates a Blender text object glyph by glyph. docs/python.md describes these names.
+
+Blender is imported on first use, so that `core` and `texturge presets` work without it.
+"""
+
+import importlib
+from typing import TYPE_CHECKING, Any
+
+from .core.errors import TexturgeError
+
+if TYPE_CHECKING:
+    from .api import animate, duration, export_blueprint, glyph_states, import_blueprint, remove
+
+__all__ = [
+    "TexturgeError",
+    "animate",
+    "duration",
+    "export_blueprint",
+    "glyph_states",
+    "import_blueprint",
+    "register",
+    "remove",
+    "unregister",
+]
+
+
+def __getattr__(name: str) -> Any:
+    if name not in __all__:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(importlib.import_module(".api", __name__), name)
+
+
+def register() -> None:
+    """Add Texturge's properties, handlers and panels to Blender. A second call does nothing."""
+    from . import addon
+
+    addon.register()
+
+
+def unregister() -> None:
+    """Take them away again. Animated texts keep their data and go on playing."""
+    from . import addon
+
+    addon.unregister()

@@ -1,0 +1,53 @@
+"""Switch the parts of the extension on and off."""
+
+import atexit
+from typing import Any
+
+import bpy
+
+from . import ui
+from .scene import handlers, properties, saving
+
+_PARTS = (properties, handlers, ui)
+_command: Any = None
+
+
+def _run_command(arguments: list[str]) -> int:
+    from .headless import cli
+
+    return cli.main(arguments)
+
+
+def register() -> None:
+    global _command
+    if _command is not None:
+        return
+    for part in _PARTS:
+        part.register()
+    _command = bpy.utils.register_cli_command("texturge", _run_command)
+    if not bpy.app.binary_path:  # the bpy module of 4.5 never exits while anything is registered
+        atexit.register(_switch_off)
+
+
+def unregister() -> None:
+    # A file that is saved later must still play. Blender hides its data while it quits.
+    if _command is not None and isinstance(bpy.data, bpy.types.BlendData) and not _is_quitting():
+        saving.complete_all()
+    _switch_off()
+
+
+def _is_quitting() -> bool:
+    import inspect
+
+    return any(frame.function in ("disable_all", "_on_exit") for frame in inspect.stack(0))
+
+
+def _switch_off() -> None:
+    global _command
+    if _command is None:
+        return
+    bpy.utils.unregister_cli_command(_command)
+    _command = None
+    for part in reversed(_PARTS):
+        part.unregister()
+    atexit.unregister(_switch_off)

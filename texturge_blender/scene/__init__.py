@@ -1,0 +1,1 @@
+"""What lives in the .blend file, and what keeps it up to date."""

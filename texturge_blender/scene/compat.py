@@ -1,0 +1,81 @@
+"""Every difference between Blender 4.5 and 5.3."""
+
+from typing import Any
+
+import bpy
+
+_IS_5 = bpy.app.version >= (5, 0, 0)
+_INPUTS_ARE_PROPERTIES = bpy.app.version >= (5, 2, 0)
+
+EEVEE = "BLENDER_EEVEE" if _IS_5 else "BLENDER_EEVEE_NEXT"
+
+
+def get_input(modifier: Any, identifier: str) -> Any:
+    """The value of a node modifier's input, or None for a socket that has none."""
+    if _INPUTS_ARE_PROPERTIES:
+        return getattr(getattr(modifier.properties.inputs, identifier, None), "value", None)
+    return modifier.get(identifier)
+
+
+def set_input(modifier: Any, identifier: str, value: Any) -> None:
+    if _INPUTS_ARE_PROPERTIES:
+        getattr(modifier.properties.inputs, identifier).value = value
+    else:
+        modifier[identifier] = value
+
+
+def input_path(modifier: Any, identifier: str) -> str:
+    inside = f".properties.inputs.{identifier}.value" if _INPUTS_ARE_PROPERTIES else f'["{identifier}"]'
+    return str(modifier.path_from_id() + inside)
+
+
+def uses_nodes(block: Any) -> bool:
+    return _IS_5 or block.use_nodes
+
+
+def node_tree_of(block: Any) -> Any:
+    """The node tree of a material or world, made if need be."""
+    if not uses_nodes(block):
+        block.use_nodes = True
+    return block.node_tree
+
+
+def set_file_format(image_settings: Any, file_format: str) -> None:
+    if _IS_5:
+        image_settings.media_type = "VIDEO" if file_format == "FFMPEG" else "IMAGE"
+    image_settings.file_format = file_format
+
+
+def compositor_of(scene: Any) -> Any:
+    """The compositing nodes that a render of the scene goes through, if any."""
+    tree = scene.compositing_node_group if _IS_5 else scene.use_nodes and scene.node_tree
+    return tree if tree and scene.render.use_compositing else None
+
+
+def composite_over(scene: Any, color: tuple[float, ...]) -> None:
+    """Put a colour behind the scene's render."""
+    tree = compositor_of(scene) or _new_compositor(scene)
+    result = next(node for node in tree.nodes if node.type in ("COMPOSITE", "GROUP_OUTPUT")).inputs[0]
+    over = tree.nodes.get("Texturge Background")
+    is_new = over is None
+    over = over or tree.nodes.new("CompositorNodeAlphaOver")
+    over.name = "Texturge Background"
+    behind, in_front = (socket for socket in over.inputs if socket.type == "RGBA")
+    behind.default_value = (*(part * color[3] for part in color[:3]), color[3])
+    if is_new:
+        tree.links.new(result.links[0].from_socket, in_front)
+        tree.links.new(over.outputs[0], result)
+
+
+def _new_compositor(scene: Any) -> Any:
+    if _IS_5:
+        tree = scene.compositing_node_group = bpy.data.node_groups.new("Background", "CompositorNodeTree")
+        tree.interface.new_socket("Image", in_out="OUTPUT", socket_type="NodeSocketColor")
+    else:
+        scene.use_nodes = True
+        tree = scene.node_tree
+        tree.nodes.clear()
+    scene.render.use_compositing, scene.render.compositor_device = True, "CPU"
+    result = tree.nodes.new("NodeGroupOutput" if _IS_5 else "CompositorNodeComposite")
+    tree.links.new(tree.nodes.new("CompositorNodeRLayers").outputs[0], result.inputs[0])
+    return tree

@@ -1,0 +1,99 @@
+"""Build node trees from source, one expression per node."""
+
+from collections.abc import Callable
+from typing import Any
+
+import bpy
+
+# Custom property on a generated data-block: what it is. Names will not do, since appending a file renames things.
+MARK = "texturge_generated"
+
+
+class Builder:
+    def __init__(self, tree: Any) -> None:
+        self.tree = tree
+        self._inputs: Any = None
+
+    def node(self, kind: str, inputs: dict[str | int, Any] | None = None, **settings: Any) -> Any:
+        node = self.tree.nodes.new(kind)
+        count = len(self.tree.nodes)
+        node.location = (count // 6 * 220, count % 6 * -220)
+        for name, value in settings.items():  # first, since a data type decides which sockets exist
+            setattr(node, name, value)
+        sockets = [socket for socket in node.inputs if socket.enabled]
+        for key, value in (inputs or {}).items():
+            self.feed(sockets[key] if isinstance(key, int) else next(s for s in sockets if s.name == key), value)
+        return node
+
+    def feed(self, socket: Any, value: Any) -> None:
+        if isinstance(value, list):  # a socket that takes many links
+            for source in reversed(value):
+                self.tree.links.new(source, socket)
+        elif isinstance(value, bpy.types.NodeSocket):
+            self.tree.links.new(value, socket)
+        elif value is not None:
+            socket.default_value = value
+
+    def __call__(self, kind: str, inputs: dict[str | int, Any] | None = None, **settings: Any) -> Any:
+        """A new node's first output."""
+        return next(socket for socket in self.node(kind, inputs, **settings).outputs if socket.enabled)
+
+    def math(self, operation: str, *operands: Any) -> Any:
+        return self("ShaderNodeMath", dict(enumerate(operands)), operation=operation)
+
+    def vector_math(self, operation: str, *operands: Any) -> Any:
+        return self("ShaderNodeVectorMath", dict(enumerate(operands)), operation=operation)
+
+    def split(self, vector: Any) -> Any:
+        return self.node("ShaderNodeSeparateXYZ", {0: vector}).outputs
+
+    def mix(self, kind: str, share: Any, first: Any, second: Any) -> Any:
+        return self("ShaderNodeMix", {0: share, "A": first, "B": second}, data_type=kind)
+
+    def switch(self, kind: str, condition: Any, off: Any, on: Any) -> Any:
+        """Blender runs only the side that is chosen."""
+        return self("GeometryNodeSwitch", {0: condition, 1: off, 2: on}, input_type=kind)
+
+    def attribute(self, kind: str, name: Any) -> Any:
+        return self("GeometryNodeInputNamedAttribute", {"Name": name}, data_type=kind)
+
+    def store(self, geometry: Any, kind: str, name: Any, value: Any, domain: str = "POINT") -> Any:
+        inputs: dict[str | int, Any] = {0: geometry, "Name": name, "Value": value}
+        return self("GeometryNodeStoreNamedAttribute", inputs, data_type=kind, domain=domain)
+
+    def group(self, tree: Any, *inputs: Any) -> Any:
+        return self("GeometryNodeGroup", dict(enumerate(inputs)), node_tree=tree)
+
+    def declare(self, **kinds: str) -> Any:
+        """Add group inputs, each as name=socket type, and return their sockets."""
+        for name, kind in kinds.items():
+            self.tree.interface.new_socket(name, in_out="INPUT", socket_type=f"NodeSocket{kind}")
+        self._inputs = self._inputs or self.node("NodeGroupInput")
+        return [self._inputs.outputs[name] for name in kinds]
+
+
+def generated(collection: Any, mark: str) -> Any:
+    """This file's own data-block with that mark, if there is one."""
+    return next((block for block in collection if block.get(MARK) == mark and not block.library), None)
+
+
+def geometry_group(name: str, output: str = "Geometry") -> Callable[[Callable[[Builder], Any]], Callable[[], Any]]:
+    """Turn a function that builds a group's output into one that finds or makes the group.
+
+    A changed group needs a new `name`, since saved files keep the group that they were made with.
+    """
+
+    def decorate(build: Callable[[Builder], Any]) -> Callable[[], Any]:
+        def find_or_make() -> Any:
+            tree = generated(bpy.data.node_groups, name)
+            if tree is None:
+                tree = bpy.data.node_groups.new(f".Texturge {name}", "GeometryNodeTree")
+                tree[MARK] = name
+                tree.interface.new_socket(output, in_out="OUTPUT", socket_type=f"NodeSocket{output}")
+                builder = Builder(tree)
+                builder.node("NodeGroupOutput", {0: build(builder)})
+            return tree
+
+        return find_or_make
+
+    return decorate

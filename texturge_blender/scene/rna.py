@@ -1,0 +1,86 @@
+"""Read and copy the settings of any Blender struct, and write without waking Blender for nothing."""
+
+from array import array
+from collections.abc import Collection
+from typing import Any
+
+import bpy
+
+_settable: dict[str, tuple[str, ...]] = {}
+_nested: dict[str, tuple[str, ...]] = {}
+
+
+def plain(value: Any) -> Any:
+    """A value that can be compared and kept: arrays become tuples, and data-blocks their names."""
+    if isinstance(value, bpy.types.ID):
+        return value.name_full
+    if isinstance(value, bpy.types.bpy_struct):
+        return None
+    if isinstance(value, set):
+        return tuple(sorted(value))
+    if hasattr(value, "__len__") and not isinstance(value, str | bytes):
+        return tuple(plain(part) for part in value)
+    return value
+
+
+def as_stored(value: Any) -> Any:
+    """`value` as a 32-bit property would give it back."""
+    return array("f", [value])[0] if isinstance(value, float) else value
+
+
+def assign(struct: Any, name: str, value: Any) -> None:
+    """Set a property only if it differs: setting one makes Blender evaluate its owner again."""
+    if plain(getattr(struct, name)) != plain(value):
+        setattr(struct, name, value)
+
+
+def settable(struct: Any) -> tuple[str, ...]:
+    rna = struct.bl_rna
+    if rna.identifier not in _settable:
+        _settable[rna.identifier] = tuple(prop.identifier for prop in rna.properties if not prop.is_readonly)
+    return _settable[rna.identifier]
+
+
+def snapshot(struct: Any, skip: Collection[str] = (), depth: int = 3) -> list[Any]:
+    """The settings of `struct` and of the structs that it owns, such as a colour ramp's stops."""
+    rna = struct.bl_rna
+    if rna.identifier not in _nested:
+        owned = (prop for prop in rna.properties if prop.is_readonly and prop.type in ("POINTER", "COLLECTION"))
+        _nested[rna.identifier] = tuple(prop.identifier for prop in owned if prop.identifier != "rna_type")
+    values = [plain(getattr(struct, name)) for name in settable(struct) if name not in skip]
+    for child in (getattr(struct, name) for name in _nested[rna.identifier] if depth and name not in skip):
+        children = child if isinstance(child, bpy.types.bpy_prop_collection) else [child]
+        values += [snapshot(one, skip, depth - 1) for one in children if one and not isinstance(one, bpy.types.ID)]
+    return values
+
+
+def fcurves_of(block: Any) -> list[Any]:
+    """The F-curves and drivers that animate a data-block."""
+    data = block.animation_data
+    if data is None:
+        return []
+    users = (data, *(strip for track in data.nla_tracks for strip in track.strips))
+    bags = (
+        strip.channelbag(user.action_slot)
+        for user in users
+        if user.action and user.action_slot
+        for layer in user.action.layers
+        for strip in layer.strips
+    )
+    return [*data.drivers, *(fcurve for bag in bags if bag for fcurve in bag.fcurves)]
+
+
+def follow(struct: Any, name: str, index: int, source: Any, path: str) -> None:
+    """Drive a property, or one part of it, from a data-block's. Such a driver runs with scripts disabled."""
+    driver = struct.driver_add(name, index).driver
+    driver.type = "SUM"
+    target = (driver.variables[0] if driver.variables else driver.variables.new()).targets[0]
+    owner = next((m for m in bpy.data.materials if m.node_tree == source), None) if source.is_embedded_data else None
+    target.id_type, target.id = (owner or source).id_type, owner or source
+    target.data_path = "node_tree." * bool(owner) + path + f"[{index}]" * (index >= 0)
+
+
+def followed_by(fcurve: Any) -> Any:
+    """The data-block that a driver made by `follow` reads."""
+    variables = fcurve.driver.variables
+    return variables[0].targets[0].id if variables else None

@@ -1,0 +1,117 @@
+"""Complete every title's table before the file is written, so that it plays in a Blender without Texturge."""
+
+import contextlib
+import math
+import sys
+from collections.abc import Iterator
+from typing import Any
+
+import bpy
+import numpy as np
+
+from ..core.channels import Array
+from ..core.errors import TexturgeError
+from ..core.pose import Rows
+from ..core.table import Grid, compact
+from . import titles
+from .timing import range_of, rate_of, step_of, stretch_of
+from .title import Stale, Title
+
+# While true, the handlers stand back.
+busy = False
+# By text name: why its frames are not in the file that was last saved.
+unsaved: dict[str, str] = {}
+
+
+@contextlib.contextmanager
+def _undisturbed() -> Iterator[None]:
+    global busy
+    busy = True
+    try:
+        yield
+    finally:
+        busy = False
+
+
+def complete_all() -> None:
+    unsaved.clear()
+    titles.search()
+    with _undisturbed():
+        for title in list(titles.known.values()):
+            if not title.text.library:
+                titles.guarded(title, _complete)
+    if unsaved:
+        _tell_user()
+
+
+def _complete(title: Title) -> None:
+    scene = titles.scene_of(title.text)
+    title.stale = Stale.ALL
+    title.refresh(scene, titles.depsgraph_of(scene))
+    try:
+        if title.restless:
+            _record(title, scene)
+        else:
+            title.feed.complete(_grid(title, scene, title.feed.moving))
+    except TexturgeError as error:
+        unsaved[title.text.name] = str(error)
+        title.player.limit_to((1.0, 0.0))
+        title.feed.grid = None
+
+
+def _grid(title: Title, scene: Any, moving: tuple[float, float]) -> Grid:
+    """The animation's own frames, and those of each scene that shows it."""
+    timing = title.timing
+    frames = [timing.start - 1, timing.frame(title.program.duration) + 1, scene.frame_current_final]
+    frames += [end for end in moving if math.isfinite(end)]
+    scenes = title.text.users_scene or bpy.data.scenes  # one that is in no scene may be instanced in any
+    for other in scenes:
+        frames += [timing.frame((frame - timing.start) / rate_of(other)) for frame in range_of(other)]
+    step = min(step_of(scene, True), step_of(scene, False) * min(step_of(s, True) / step_of(s, False) for s in scenes))
+    return Grid.over(min(frames) - step, max(frames) + step, step, moving)
+
+
+def _record(title: Title, scene: Any) -> None:
+    """Step through the frames, for a title that depends on what only Blender can evaluate."""
+    grid = _grid(title, scene, (-math.inf, math.inf))
+
+    def rows_at(frames: Array) -> Rows:
+        samples = [title.feed.rows_at(np.array([frame])) for frame in stepping(title, scene, frames)]
+        return {name: np.concatenate([rows[name] for rows in samples]) for name in samples[0]}
+
+    with returning_to_frame(scene), title.shapes.collecting():
+        recorded = compact(grid, title.feed.poser.slots, rows_at)
+    title.player.show(recorded, "recorded")
+    title.player.limit_to(grid.span)
+    title.feed.grid = None
+
+
+def stepping(title: Title, scene: Any, frames: Array) -> Iterator[float]:
+    """Each of `frames`, with the scene and the title brought to it."""
+    depsgraph = titles.depsgraph_of(scene)
+    for frame in frames.tolist():
+        whole, part = divmod(frame / stretch_of(scene), 1)
+        scene.frame_set(int(whole), subframe=part)
+        title.refresh(scene, depsgraph)
+        yield frame
+
+
+@contextlib.contextmanager
+def returning_to_frame(scene: Any) -> Iterator[None]:
+    frame, subframe = scene.frame_current, scene.frame_subframe
+    try:
+        yield
+    finally:
+        scene.frame_set(frame, subframe=subframe)
+
+
+def _tell_user() -> None:
+    lines = [f'"{name}" will not play without Texturge. {reason}' for name, reason in unsaved.items()]
+    print(*(f"Texturge: {line}" for line in lines), sep="\n", file=sys.stderr)
+
+    def draw(menu: Any, _context: Any) -> None:
+        for line in lines:
+            menu.layout.label(text=line)
+
+    if not bpy.app.background:
+        bpy.context.window_manager.popup_menu(draw, title="Texturge", icon="ERROR")

@@ -1,0 +1,118 @@
+"""The animated texts of the open file."""
+
+import traceback
+from collections.abc import Callable
+from typing import Any
+
+import bpy
+
+from ..core.errors import TexturgeError
+from . import mirror, rig
+from .title import Stale, Title
+
+# By the text's session_uid. Emptied whenever Blender may have moved its data: on load, undo and redo.
+known: dict[int, Title] = {}
+_objects_seen = -1
+
+
+def is_animated(candidate: Any) -> bool:
+    return candidate is not None and candidate.type == "FONT" and candidate.texturge.blueprint is not None
+
+
+def forget() -> None:
+    global _objects_seen
+    known.clear()
+    _objects_seen = -1
+
+
+def doubt() -> None:
+    """Have the file searched again before the next use."""
+    global _objects_seen
+    _objects_seen = -1
+
+
+def doubt_if_objects_came_or_went() -> None:
+    if len(bpy.data.objects) != _objects_seen:
+        doubt()
+
+
+def in_doubt() -> bool:
+    return _objects_seen < 0
+
+
+def mark(stale: Stale) -> None:
+    for title in known.values():
+        title.stale |= stale
+
+
+def search() -> None:
+    """Find the animated texts, give each a rig of its own, and clear away what belongs to none."""
+    global _objects_seen
+    texts = []
+    for candidate in [item for item in bpy.data.objects if item.type == "FONT" or item.modifiers]:
+        if is_animated(candidate):
+            texts.append(candidate)
+        elif candidate.is_editable and rig.own_modifier(candidate) and not rig.is_generated(candidate):
+            rig.release(candidate)  # its blueprint was deleted, or it was converted to a mesh
+    taken: set[Any] = set()
+    before = known.copy()
+    known.clear()
+    # Of two texts that point at one player, its parent keeps it.
+    for text in sorted(texts, key=_is_second_owner):
+        rig.build(text, taken)
+        player = text.texturge.player
+        if player is None or rig.shapes_of(player) is None:
+            continue  # linked from a file that was saved without a rig
+        if not player.library:
+            mirror.collections(text, player)
+        title = before.get(text.session_uid)
+        known[text.session_uid] = title if title and title.has_rig(player) else Title(text)
+    rig.sweep(taken)
+    _objects_seen = len(bpy.data.objects)
+
+
+def _is_second_owner(text: Any) -> tuple[bool, bool]:
+    player = text.texturge.player
+    return not text.library, player is None or player.parent != text
+
+
+def guarded(title: Title, work: Callable[..., object], *arguments: Any) -> None:
+    """An error in one text is shown on that text and stops no other."""
+    try:
+        work(title, *arguments)
+    except ReferenceError:
+        doubt()
+    except TexturgeError as error:
+        title.fail(str(error))
+    except Exception as error:
+        message = f"Texturge failed here; please report it. {error!r}"
+        if message != title.error:
+            traceback.print_exc()
+        title.fail(message)
+
+
+def scene_of(text: Any) -> Any:
+    """The scene whose frame rate and markers count for a text."""
+    scenes = text.users_scene
+    return bpy.context.scene if bpy.context.scene in scenes or not scenes else scenes[0]
+
+
+def depsgraph_of(scene: Any) -> Any:
+    """The scene's evaluated state, up to date."""
+    view_layer = bpy.context.view_layer if scene == bpy.context.scene else scene.view_layers[0]
+    view_layer.update()
+    return view_layer.depsgraph
+
+
+def fresh(text: Any) -> Title:
+    """The title of an animated text, with everything read again."""
+    scene = scene_of(text)
+    depsgraph = depsgraph_of(scene)
+    if in_doubt() or text.session_uid not in known:
+        search()
+    title = known[text.session_uid]
+    title.stale = Stale.ALL
+    if text.data.is_editmode:
+        text.update_from_editmode()
+    title.refresh(scene, depsgraph)
+    return title
