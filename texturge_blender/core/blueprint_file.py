@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Collection
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -133,7 +134,7 @@ def _curve(channel: str, data: Any, place: str) -> Curve:
     data = data if isinstance(data, dict) else {"keys": data}
     plain = _plain(Curve, data, place, ("keys", "modifiers"))
     keys = sorted((_key(*item) for item in _list(data.get("keys", []), place, limits.KEYS)), key=lambda key: key.time)
-    for key, following in zip(keys, keys[1:], strict=False):
+    for key, following in pairwise(keys):
         if following.time - key.time < 1e-6 * max(1.0, key.time):
             raise TexturgeError(f'{place}: two keys at {key.time:g} s. For a step, make the key before it "constant".')
     modifiers = tuple(_modifier(*item) for item in _items(data, "modifiers", place, limits.LAYERS))

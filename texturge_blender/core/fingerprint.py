@@ -1,4 +1,4 @@
-"""Short, stable names for the inputs of a compiled result. They are saved with the result, so they outlive a session."""
+"""Short, stable names for the inputs of a compiled result. They are saved with the result."""
 
 import hashlib
 from dataclasses import replace

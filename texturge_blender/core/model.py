@@ -143,5 +143,5 @@ class Blueprint:
     @property
     def playing(self) -> dict[str, tuple[Stage, Animation]]:
         """Each stage with its animation. If no stage is named, the first animation is the default stage."""
-        stages = self.stages or {"default": Stage(first.name) for first in self.animations[:1]}
+        stages = self.stages or ({"default": Stage(self.animations[0].name)} if self.animations else {})
         return {name: (stage, self.find(stage.animation) or Animation()) for name, stage in stages.items()}

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
@@ -104,7 +105,7 @@ class Program:
         """The channels that are not at rest, as arrays that broadcast to (times, glyphs). `seconds` must ascend."""
         edges = [edge for entry in self._entries for edge in (entry.since, entry.until)]
         cuts = sorted({0, len(seconds), *np.searchsorted(seconds, edges).tolist()})
-        parts = [(a, b, self._evaluate_stretch(seconds[a:b, None])) for a, b in zip(cuts, cuts[1:], strict=False)]
+        parts = [(a, b, self._evaluate_stretch(seconds[a:b, None])) for a, b in pairwise(cuts)]
         if len(parts) == 1:
             return parts[0][2]
         joined = {channel: np.empty((len(seconds), len(self.run)), np.float32) for channel in self.channels}

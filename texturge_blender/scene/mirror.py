@@ -1,4 +1,4 @@
-"""Whatever is done to the text object is done to its letters: copy its place, visibility and modifiers to the player."""
+"""Whatever is done to the text object is done to its letters: the player copies its visibility and modifiers."""
 
 from typing import Any
 

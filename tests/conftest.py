@@ -1,0 +1,23 @@
+import os
+import tempfile
+
+import pytest
+from hypothesis import settings
+
+_resources = tempfile.TemporaryDirectory(prefix="texturge-tests-")
+os.environ["BLENDER_USER_RESOURCES"] = _resources.name  # before bpy is imported
+
+settings.register_profile("seeded", derandomize=True, max_examples=60, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture
+def scene():
+    """An empty file with Texturge registered."""
+    import bpy
+
+    import texturge_blender
+
+    bpy.ops.wm.read_homefile(use_empty=True, use_factory_startup=True)
+    texturge_blender.register()
+    return bpy.context.scene

@@ -1,0 +1,3 @@
+from .headless.cli import run
+
+run()

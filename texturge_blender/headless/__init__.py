@@ -1,0 +1,1 @@
+"""The command line: set a title up, render it and encode it, with no window."""
