@@ -30,7 +30,8 @@ def test_tint_opacity_and_shadow(scene, engine):
     texturge.animate(text, holding(opacity=0.5, color_r=1, color_a=0.75))
     pixels = still(1)
     assert commonest_color(pixels) == pytest.approx((255, 137, 137, 128), abs=1)
-    inside = pixels[24:40, 7:10]
+    stem = pixels[20, :, 3].argmax() + 2
+    inside = pixels[18:46, stem : stem + 2]
     assert np.ptp(inside[..., 3]) <= 1 < inside[..., 3].min(), "half-transparent glyphs are smooth"
     texturge.animate(text, holding(translation_x=5, shadow_offset_x=-5, shadow_color_b=1, shadow_color_a=0.25))
     assert commonest_color(still(1)) == pytest.approx((0, 0, 255, 64), abs=1)

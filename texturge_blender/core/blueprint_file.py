@@ -57,11 +57,11 @@ def parse(data: Any) -> Blueprint:
         if not name or name in names[:index]:
             raise TexturgeError(f"animations[{index}].name: give each animation a name of its own.")
     stages = _object(data.get("stages", {}), "stages", STAGES, "stage")
+    plain.update({name: _stage(stage, name) for name, stage in stages.items() if stage is not None})
     return Blueprint(
         animations,
         transitions=Transitions(**_plain(Transitions, data.get("transitions", {}), "transitions")),
         preview=Preview(**_plain(Preview, data.get("preview", {}), "preview")),
-        **{name: _stage(stage, name) for name, stage in stages.items() if stage is not None},
         **plain,
     )
 
@@ -144,7 +144,8 @@ def _curve(channel: str, data: Any, place: str) -> Curve:
 def _key(data: Any, place: str) -> Key:
     if not isinstance(data, list | tuple) or not 2 <= len(data) <= 4:
         raise wrong(place, "a key: [time, value] or [time, value, interpolation]", data)
-    time, value, interpolation, details = (*data, *("linear", {})[len(data) - 2 :])
+    usual: list[Any] = ["linear", {}]
+    time, value, interpolation, details = list(data) + usual[len(data) - 2 :]
     plain = _plain(Key, details, f"{place}[3]", ("left", "right"))
     for side in ("left", "right"):
         if side in details:

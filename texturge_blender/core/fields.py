@@ -7,6 +7,7 @@ properties stored in a .blend, with their tooltips, are generated from it.
 import dataclasses
 import functools
 import numbers
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
@@ -80,5 +81,8 @@ def choice(choices: tuple[str, ...], help: str) -> Any:
 
 
 @functools.cache
-def specs(model: type) -> dict[str, Spec]:
+def _specs(model: Any) -> dict[str, Spec]:
     return {field.name: field.metadata["spec"] for field in dataclasses.fields(model) if field.metadata}
+
+
+specs: Callable[[type], dict[str, Spec]] = _specs

@@ -28,7 +28,8 @@ def fill(layout: Layout, curve: Any, depsgraph: Any, target: Any, first_shape: i
     centres = np.column_stack(np.divmod(np.arange(len(parts)), columns)) * cell
 
     with Scratch() as scratch:
-        mesh = _spread(parts, centres, curve, scratch, depsgraph).to_mesh()
+        spread = _spread(parts, centres, curve, scratch, depsgraph)
+        mesh = (scratch.evaluated(spread) if curve.bevel_object or curve.taper_object else spread).to_mesh()
         points = np.empty((len(mesh.vertices), 3), np.float32)
         mesh.vertices.foreach_get("co", points.ravel())
         part_of = np.clip(np.rint(points[:, :2] / cell).astype(np.intp) @ (columns, 1), 0, len(parts) - 1)
@@ -71,6 +72,8 @@ def _spread(parts: list[Part], centres: Array, curve: Any, scratch: Scratch, dep
     blank.data.body = ""
     spread = scratch.holding(blank.to_curve(depsgraph).copy())
     blank.to_curve_clear()
+    for name in ("bevel_object", "taper_object"):  # to_curve drops them
+        setattr(spread.data, name, getattr(curve, name) and getattr(curve, name).original)
     for part, centre in zip(parts, centres, strict=True):
         for contour in part.contours:
             contour.moved(1, complex(*centre)).add_to(spread.data)

@@ -14,10 +14,19 @@ class Scratch:
 
     def __exit__(self, *_: object) -> None:
         for collection, block in reversed(self._made):
-            collection.remove(block, do_unlink=False)  # unlinking would search the whole file for users
+            # Unlinking would search the whole file for users.
+            collection.remove(block, do_unlink=isinstance(block, bpy.types.Scene))
 
     def holding(self, curve: Any) -> Any:
         """An object for `curve`, a new curve or text. Both are removed at the end."""
         holder = bpy.data.objects.new(".Texturge Scratch", curve)
         self._made += [(bpy.data.curves, curve), (bpy.data.objects, holder)]
         return holder
+
+    def evaluated(self, holder: Any) -> Any:
+        """`holder` with the objects that it refers to taken into account, which takes a scene."""
+        scene = bpy.data.scenes.new(".Texturge Scratch")
+        self._made.append((bpy.data.scenes, scene))
+        scene.collection.objects.link(holder)
+        scene.view_layers[0].update()
+        return holder.evaluated_get(scene.view_layers[0].depsgraph)

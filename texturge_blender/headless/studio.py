@@ -44,7 +44,7 @@ def apply_options(scene: Any, options: Namespace, output: Output) -> None:
     """Change only what was asked for, so that a template keeps its own settings."""
     render = scene.render
     if options.size:
-        render.resolution_x, render.resolution_y, render.resolution_percentage = *options.size, 100
+        (render.resolution_x, render.resolution_y), render.resolution_percentage = options.size, 100
     if options.fps:
         set_rate(scene, options.fps)
     if options.engine:

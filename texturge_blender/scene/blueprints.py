@@ -127,7 +127,7 @@ def read(action: Any) -> Blueprint:
         # Stored stages go by id, so names may repeat; the model's stages go by name.
         name = unused_name(item.name or "Animation", (other.name for other in animations.values()))
         animations[item.id] = replace(read_animation(item), name=name)
-    stages = {}
+    stages: dict[str, Any] = {}
     for name in STAGES:
         if (stored := getattr(data, name)).animation in animations:
             stage = Stage(animations[stored.animation].name, **_read_fields(stored, Stage, exact))

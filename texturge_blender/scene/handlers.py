@@ -61,6 +61,7 @@ def show(scene: Any, depsgraph: Any, playing: bool) -> None:
     def waiting() -> list[Title]:
         return [title for title in list(titles.known.values()) if not _is_ready(title, scene, frame, for_render)]
 
+    @titles.undisturbed()
     def update() -> None:
         for _ in range(2):  # an update may find that its text or rig is gone
             if titles.in_doubt():
@@ -88,7 +89,7 @@ def _before_frame(_scene: Any, _depsgraph: Any) -> None:
 
 @persistent
 def _after_frame(scene: Any, depsgraph: Any) -> None:
-    if saving.busy or not (titles.known or titles.in_doubt()):
+    if titles.busy or not (titles.known or titles.in_doubt()):
         return
     if depsgraph.id_type_updated("CURVE"):  # another handler may have retyped a text
         changed = {update.id.original for update in depsgraph.updates}
@@ -104,7 +105,7 @@ def _note_retyping(title: Title, changed: set[Any]) -> None:
 
 @persistent
 def _after_edit(scene: Any, depsgraph: Any) -> None:
-    if saving.busy:
+    if titles.busy:
         return
     _note_edits(depsgraph)
     active = depsgraph.view_layer.objects.active

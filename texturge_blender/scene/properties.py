@@ -107,7 +107,7 @@ TrackValues = _group("Tracks", {}, **{name: _track_property(name) for name in TR
 
 
 def is_blueprint(action: Any) -> bool:
-    return isinstance(action, bpy.types.Action) and action.texturge.version > 0  # type: ignore[attr-defined]
+    return isinstance(action, bpy.types.Action) and action.is_property_set("texturge") and action.texturge.version > 0
 
 
 def _setting(make: Any, name: str, description: str, **more: Any) -> Any:
@@ -155,11 +155,11 @@ _CLASSES = (LayerData, AnimationData, StageData, TransitionsData, PreviewData, B
 def register() -> None:
     for group in _CLASSES:
         bpy.utils.register_class(group)
-    bpy.types.Action.texturge = props.PointerProperty(type=BlueprintData)  # type: ignore[attr-defined]
-    bpy.types.Object.texturge = props.PointerProperty(type=TextData, override=_OVERRIDABLE)  # type: ignore[attr-defined]
+    bpy.types.Action.texturge = props.PointerProperty(type=BlueprintData)
+    bpy.types.Object.texturge = props.PointerProperty(type=TextData, override=_OVERRIDABLE)
 
 
 def unregister() -> None:
-    del bpy.types.Object.texturge, bpy.types.Action.texturge  # type: ignore[attr-defined]
+    del bpy.types.Object.texturge, bpy.types.Action.texturge
     for group in reversed(_CLASSES):
         bpy.utils.unregister_class(group)

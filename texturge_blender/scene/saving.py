@@ -17,26 +17,14 @@ from . import titles
 from .timing import range_of, rate_of, step_of, stretch_of
 from .title import Stale, Title
 
-# While true, the handlers stand back.
-busy = False
 # By text name: why its frames are not in the file that was last saved.
 unsaved: dict[str, str] = {}
-
-
-@contextlib.contextmanager
-def _undisturbed() -> Iterator[None]:
-    global busy
-    busy = True
-    try:
-        yield
-    finally:
-        busy = False
 
 
 def complete_all() -> None:
     unsaved.clear()
     titles.search()
-    with _undisturbed():
+    with titles.undisturbed():
         for title in list(titles.known.values()):
             if not title.text.library:
                 titles.guarded(title, _complete)

@@ -1,7 +1,8 @@
 """The animated texts of the open file."""
 
+import contextlib
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import bpy
@@ -13,10 +14,24 @@ from .title import Stale, Title
 # By the text's session_uid. Emptied whenever Blender may have moved its data: on load, undo and redo.
 known: dict[int, Title] = {}
 _objects_seen = -1
+# While true, the handlers stand back.
+busy = False
+
+
+@contextlib.contextmanager
+def undisturbed() -> Iterator[None]:
+    global busy
+    before, busy = busy, True
+    try:
+        yield
+    finally:
+        busy = before
 
 
 def is_animated(candidate: Any) -> bool:
-    return candidate is not None and candidate.type == "FONT" and candidate.texturge.blueprint is not None
+    # Merely reading the settings would store them on a plain text.
+    has_settings = candidate is not None and candidate.type == "FONT" and candidate.is_property_set("texturge")
+    return has_settings and candidate.texturge.blueprint is not None
 
 
 def forget() -> None:
@@ -114,5 +129,6 @@ def fresh(text: Any) -> Title:
     title.stale = Stale.ALL
     if text.data.is_editmode:
         text.update_from_editmode()
-    title.refresh(scene, depsgraph)
+    with undisturbed():
+        title.refresh(scene, depsgraph)
     return title

@@ -1,0 +1,72 @@
+"""What setting up and editing cost, and what scenes pay for titles that are at rest or absent."""
+
+import statistics
+import tracemalloc
+from collections.abc import Callable, Iterator
+
+import bpy
+
+import texturge_blender as texturge
+from texturge_blender.scene import blueprints
+
+from . import peers
+from .playback import animated, replay, seconds, three_layers
+
+
+def set_up() -> Iterator[str]:
+    yield "Glyphs | Set-up, ms | Blender's own fill, ms | Peak Python and numpy memory, MB"
+    for glyphs in (1000, 10_000):
+        peers.empty_scene()
+        text = peers.plain_text(peers.words(glyphs))
+        fill = seconds(bpy.context.view_layer.update)
+        own = seconds(lambda text=text: texturge.animate(text, three_layers()))  # type: ignore[misc]
+        texturge.remove(text)
+        tracemalloc.start()
+        texturge.animate(text, three_layers())
+        replay()
+        peak = tracemalloc.get_traced_memory()[1]
+        tracemalloc.stop()
+        yield f"{glyphs:,} | {own * 1000:.0f} | {fill * 1000:.0f} | {peak / 2**20:.0f}"
+
+
+def _edit(change: Callable[[int], object]) -> float:
+    def once(turn: int) -> float:
+        return seconds(lambda: (change(turn), bpy.context.view_layer.update()))
+
+    return statistics.median(map(once, range(2, 22))) * 1000
+
+
+def edits() -> Iterator[str]:
+    yield "Edit of 200 glyphs | ms | To Blender's refill"
+    peers.empty_scene()
+    text = peers.plain_text("")
+
+    def retype(turn: int) -> None:
+        text.data.body = peers.words(200, turn)
+
+    plain = _edit(retype)
+    text = animated(peers.words(200), three_layers())
+    key = blueprints.bag_of(text.texturge.blueprint.texturge.animations[0].layers[0]).fcurves[0].keyframe_points[1]
+    for name, change in (("Retype", retype), ("Drag a key", lambda turn: setattr(key, "co_ui", (12, turn)))):
+        own = _edit(change)
+        yield f"{name} | {own:.1f} | {own / plain:.2f}x"
+
+
+def bystanders() -> Iterator[str]:
+    yield "Scene | ms a frame | Compared with | ms a frame"
+    scene = peers.empty_scene()
+    for _ in range(5000):
+        scene.collection.objects.link(bpy.data.objects.new("Other", None))
+    enabled = replay()
+    texturge.unregister()
+    disabled = replay()
+    texturge.register()
+    yield f"5,000 objects, no title | {enabled:.3f} | Texturge disabled | {disabled:.3f}"
+
+    animated(peers.words(30), three_layers())
+    texturge.animate(peers.plain_text(peers.words(30, 2)), three_layers())
+    alone = replay()
+    for number in range(48):
+        texturge.animate(peers.plain_text(peers.words(30, number)), intro="pop-in", start_frame=200 + number)
+    bpy.context.scene.frame_end = 300
+    yield f"50 titles, 2 moving | {replay():.3f} | those 2 alone | {alone:.3f}"

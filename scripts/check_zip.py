@@ -1,0 +1,26 @@
+"""Install the zip into an empty Blender, offline, and render with it. Run it with a Python that has only bpy."""
+
+import importlib
+import os
+import sys
+import tempfile
+from pathlib import Path
+
+
+def check(archive: str, folder: Path) -> None:
+    os.environ["BLENDER_USER_RESOURCES"] = str(folder)
+    import bpy
+
+    bpy.ops.extensions.package_install_files(filepath=archive, repo="user_default", enable_on_install=True)
+    name = "bl_ext.user_default.texturge"
+    if name not in bpy.context.preferences.addons:
+        sys.exit("The extension was not enabled.")
+    picture = folder / "title.png"
+    cli = importlib.import_module(f"{name}.headless.cli")
+    if cli.main(["render", "Café", "--size", "160x90", "-o", str(picture)]) or not picture.exists():
+        sys.exit("The installed extension did not render.")
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as temporary:
+        check(os.path.abspath(sys.argv[1]), Path(temporary))
