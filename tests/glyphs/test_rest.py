@@ -6,7 +6,7 @@ import pytest
 
 import texturge_blender as texturge
 from support import add_text, distance, drawn, font_file, holding, points, points_at
-from texturge_blender.scene import materials
+from texturge_blender.scene import shading
 
 WORDS = "The quick, brown fox\njumps over  AV & Qg 8%"
 
@@ -94,7 +94,7 @@ def test_a_cluster_moves_as_one(scene):
 def test_each_character_keeps_its_material(scene):
     text = add_text("III")
     for name, color in (("Red", (1, 0, 0, 1)), ("Green", (0, 1, 0, 1))):
-        text.data.materials.append(materials.flat(name, color))
+        text.data.materials.append(shading.flat(name, color))
     text.data.body_format[1].material_index = 1
     texturge.animate(text, holding(opacity=1))
     worn = [

@@ -4,7 +4,7 @@ import pytest
 
 import texturge_blender as texturge
 from support import add_text, commonest_color, holding, layers, movie, set_up_render, still
-from texturge_blender.scene import compat, materials
+from texturge_blender.scene import compat, shading
 
 ENGINES = pytest.mark.parametrize("engine", ["CYCLES", "EEVEE"])
 
@@ -74,7 +74,7 @@ def test_the_users_material_keeps_its_look_and_is_not_changed(scene):
 
 def test_edits_of_the_material_and_the_text_reach_the_next_render(scene):
     text = big_letter(scene)
-    text.data.materials.append(materials.flat("Paint", (1, 0, 0, 1)))
+    text.data.materials.append(shading.flat("Paint", (1, 0, 0, 1)))
     texturge.animate(text, holding(opacity=1))
     assert commonest_color(still(1)) == (255, 0, 0, 255)
     count = len(bpy.data.materials)
@@ -87,7 +87,7 @@ def test_edits_of_the_material_and_the_text_reach_the_next_render(scene):
 
 def test_a_keyed_material_goes_on_animating(scene):
     text = big_letter(scene)
-    text.data.materials.append(materials.flat("Paint", (1, 0, 0, 1)))
+    text.data.materials.append(shading.flat("Paint", (1, 0, 0, 1)))
     color = text.data.materials[0].node_tree.nodes["Emission"].inputs[0]
     color.keyframe_insert("default_value", frame=1)
     color.default_value = (0, 0, 1, 1)

@@ -1,7 +1,7 @@
 """From channel values to rows: what the player needs in order to draw each glyph and each shadow.
 
 A row holds a position, a rotation (a quaternion), a scale and a shear that is applied first; a shape; a tint;
-a veil (the tint's share, and 1 - opacity); and an id that changes when the pose jumps, so that motion blur
+a veil (the tint's share, and 1 - opacity); and a piece, which changes when the pose jumps, so that motion blur
 sees two objects and leaves no streak. Only the columns that the program can change are made.
 """
 
@@ -16,12 +16,12 @@ from .program import Program
 
 # Column name to an array of (times, slots, width). Slots are the glyphs, then their shadows.
 Rows = dict[str, Array]
-WIDTHS = {"position": 3, "rotation": 4, "scale": 3, "shear": 2, "tint": 3, "veil": 2, "rest": 3, "shape": 1, "id": 1}
-WHOLE_NUMBERS = ("shape", "id")
+WIDTHS = {"position": 3, "rotation": 4, "scale": 3, "shear": 2, "tint": 3, "veil": 2, "rest": 3, "shape": 1, "piece": 1}
+WHOLE_NUMBERS = ("shape", "piece")
 
 # Each outline exists in three materials: row shape = outline * LOOKS + look. Row shape 0 draws nothing.
 LOOKS = 3
-SOLID, FADING, SHADOW = range(LOOKS)
+SOLID, FADING, FLAT = range(LOOKS)
 
 # Glyphs lie on slightly different planes so that overlaps never fight for depth. In em.
 _LIFT, _PLANES, _SHADOW_GAP = 0.0009, 61, 0.004
@@ -89,9 +89,10 @@ class Poser:
             "tint": "color.a" in program.channels or self._shadows,
             "veil": bool(program.channels & {"opacity", "color.a", "shadow_color.a"}),
             "rest": with_rest,
-            "id": program.has_jumps,
+            "piece": program.has_jumps,
         }
         self.columns = tuple(name for name in WIDTHS if wanted.get(name, True))
+        self.looks = {FADING: "opacity" in program.channels, FLAT: self._shadows}
 
         self._x, self._y = np.ascontiguousarray(glyphs["origin"].T)
         self._angle = np.ascontiguousarray(glyphs["angle"])
@@ -141,10 +142,8 @@ class Poser:
         }
         if "shear" in self.columns:
             glyphs["shear"] = linear.shear_first()
-        if "id" in self.columns:
-            glyphs["id"] = [
-                self.program.pieces(seconds) % (2**31 // self.slots - 1) * self.slots + np.arange(self._count)
-            ]
+        if "piece" in self.columns:
+            glyphs["piece"] = [self.program.pieces(seconds) % (2**31 // self.slots - 1)]
         yield glyphs
         if self._shadows:
             yield self._shadow(glyphs, states, linear, drawn)
@@ -188,6 +187,5 @@ class Poser:
             "position": (x + offset_x, y + offset_y, z + front - (middle + reach)),
             "tint": [value(states, f"shadow_color.{part}") for part in "rgb"],
             "veil": (1.0, 1 - alpha),
-            "shape": [(self._shape + SHADOW) * (drawn & (alpha > 0))],
-            "id": [ids + self._count for ids in glyphs.get("id", ())],
+            "shape": [(self._shape + FLAT) * (drawn & (alpha > 0))],
         }

@@ -45,6 +45,11 @@ class Grid:
         return self.first + self.step * np.arange(self.count)
 
     @property
+    def slack(self) -> float:
+        """How far from a sample a frame may lie, in samples. It grows with the rounding of late frames."""
+        return max(SNAP, 3e-7 * (abs(self.first) / self.step + self.count))
+
+    @property
     def span(self) -> tuple[float, float]:
         """The frames that can be shown, between samples too."""
         last = self.first + self.step * (self.count - 1)

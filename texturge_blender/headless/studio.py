@@ -11,7 +11,7 @@ import bpy
 from .. import api, register
 from ..core.errors import TexturgeError
 from ..core.fields import TEXT
-from ..scene import compat, materials
+from ..scene import compat, shading
 from ..scene.timing import frame_range
 from .options import Color
 from .output import Output
@@ -88,7 +88,7 @@ def add_text(scene: Any, options: Namespace) -> Any:
 def paint(text: Any, color: Color) -> None:
     old = list(text.data.materials)
     text.data.materials.clear()
-    text.data.materials.append(materials.flat("Title", color))
+    text.data.materials.append(shading.flat("Title", color))
     bpy.data.batch_remove([material for material in old if material and not material.users])
 
 

@@ -44,7 +44,7 @@ class Feed:
         found = []
         for part in np.array_split(frames, len(frames) * self.poser.slots // _WINDOW_POSES + 1):
             rows = self.rows_at(part)
-            rows.pop("id", None)
+            rows.pop("piece", None)
             for sample, shapes in enumerate(rows["shape"][:, :, 0]):
                 found.append(fingerprint.of(*(column[sample, shapes > 0] + 0 for column in rows.values())))
         return found

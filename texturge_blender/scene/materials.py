@@ -12,23 +12,17 @@ import bpy
 from ..core import fingerprint
 from . import compat, rna
 from .node_builder import MARK, Builder, generated
+from .shading import LOCAL, column_name, flat
 
-# Attributes that the player sets. One that is absent reads as 0, which changes nothing.
-TINT, VEIL, REST, LOCAL = "texturge_tint", "texturge_veil", "texturge_rest", "texturge_local"
 _NEEDS_REST = "texturge_needs_rest"
 
 _NOT_LOOK = frozenset(
     (
         *("name", "tag", "use_fake_user", "use_extra_user", "asset_data", "preview", "animation_data", "use_nodes"),
-        *(
-            "override_library",
-            "library_weak_reference",
-            "preview_render_type",
-            "use_preview_world",
-            "texture_paint_slots",
-        ),
+        *("override_library", "library_weak_reference", "preview_render_type", "use_preview_world"),
         *("location", "location_absolute", "width", "height", "select", "hide", "label", "parent", "color_tag"),
         *("inputs", "outputs", "internal_links", "panel_states", "show_options", "show_preview", "show_texture"),
+        "texture_paint_slots",
     )
 )
 _COLOR_INPUTS = ("Base Color", "Color", "Emission Color")
@@ -46,36 +40,13 @@ class Wearer:
 
 
 def slots_for(sources: list[Any], wearer: Wearer) -> list[Any]:
-    """The solid look of each source, then the fading look of each, then the shadow."""
+    """The solid look of each source, then the fading look of each, then the flat look."""
     looks = [_looks(source, wearer) for source in sources]
     return [*(solid for solid, _ in looks), *(fading for _, fading in looks), _looks(None, wearer)[1]]
 
 
 def needs_rest(material: Any) -> bool:
     return bool(material and material.get(_NEEDS_REST))
-
-
-def flat(name: str, color: tuple[float, ...]) -> Any:
-    """A new unlit material."""
-    material = bpy.data.materials.new(name)
-    material.diffuse_color = color
-    tree = compat.node_tree_of(material)
-    tree.nodes.clear()
-    nodes = Builder(tree)
-    surface = nodes("ShaderNodeEmission", {"Color": (*color[:3], 1)})
-    if color[3] < 1:
-        surface = nodes("ShaderNodeMixShader", {0: color[3], 1: nodes("ShaderNodeBsdfTransparent"), 2: surface})
-        material.surface_render_method = "BLENDED"
-    nodes.node("ShaderNodeOutputMaterial", {0: surface})
-    if hasattr(material, "cycles"):
-        material.cycles.emission_sampling = "NONE"  # a title is no lamp, and thousands of lamps are slow
-    return material
-
-
-def notice() -> Any:
-    material = generated(bpy.data.materials, "Notice") or flat(".Texturge Notice", (1.0, 0.0, 0.3, 1.0))
-    material[MARK] = "Notice"
-    return material
 
 
 def _looks(source: Any, wearer: Wearer) -> tuple[Any, Any]:
@@ -172,7 +143,7 @@ def _adapt(tree: Any, wearer: Wearer) -> None:
 
     if coordinate_users:
         # A texture runs across the whole text as it rests, and sticks to each glyph as it moves.
-        x, y, angle = nodes.split(attribute(REST))
+        x, y, angle = nodes.split(attribute(column_name("rest")))
         turned = nodes("ShaderNodeVectorRotate", {"Vector": attribute(LOCAL), "Angle": angle}, rotation_type="Z_AXIS")
         at_rest = nodes.vector_math("ADD", turned, nodes("ShaderNodeCombineXYZ", {0: x, 1: y}))
         centre, size = wearer.texture_space
@@ -183,7 +154,7 @@ def _adapt(tree: Any, wearer: Wearer) -> None:
         for socket, kind in coordinate_users:
             nodes.feed(socket, at_rest if kind == "Object" else in_box)
 
-    tint, (share, fade, _) = attribute(TINT), nodes.split(attribute(VEIL))
+    tint, (share, fade, _) = attribute(column_name("tint")), nodes.split(attribute(column_name("veil")))
     for node in originals:
         if node.bl_idname == "ShaderNodeGroup" and node.node_tree:
             node.node_tree = node.node_tree.copy()

@@ -8,15 +8,9 @@ from . import compat, rig, rna
 
 _SETTINGS = (
     *("visible_camera", "visible_diffuse", "visible_glossy", "visible_transmission", "visible_volume_scatter"),
-    *(
-        "visible_shadow",
-        "is_holdout",
-        "is_shadow_catcher",
-        "hide_probe_volume",
-        "hide_probe_sphere",
-        "hide_probe_plane",
-    ),
-    *("hide_select", "show_in_front", "show_wire", "display_type", "color", "pass_index", "lightgroup"),
+    *("visible_shadow", "is_holdout", "is_shadow_catcher", "hide_probe_volume", "hide_probe_sphere"),
+    *("hide_probe_plane", "hide_select", "show_in_front", "show_wire", "display_type", "color", "pass_index"),
+    "lightgroup",
 )
 _NOT_COPIED = frozenset(("is_active", "show_expanded", "use_pin_to_last", "use_apply_on_spline", "show_on_cage"))
 

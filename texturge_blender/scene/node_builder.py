@@ -77,21 +77,22 @@ def generated(collection: Any, mark: str) -> Any:
     return next((block for block in collection if block.get(MARK) == mark and not block.library), None)
 
 
-def geometry_group(name: str, output: str = "Geometry") -> Callable[[Callable[[Builder], Any]], Callable[[], Any]]:
-    """Turn a function that builds a group's output into one that finds or makes the group.
+def geometry_group(name: str, output: str = "Geometry") -> Callable[[Callable[..., Any]], Callable[..., Any]]:
+    """Turn a function that builds a group's output into one that finds or makes the group, one per set of words.
 
     A changed group needs a new `name`, since saved files keep the group that they were made with.
     """
 
-    def decorate(build: Callable[[Builder], Any]) -> Callable[[], Any]:
-        def find_or_make() -> Any:
-            tree = generated(bpy.data.node_groups, name)
+    def decorate(build: Callable[..., Any]) -> Callable[..., Any]:
+        def find_or_make(*words: str) -> Any:
+            mark = " ".join((name, *words))
+            tree = generated(bpy.data.node_groups, mark)
             if tree is None:
                 tree = bpy.data.node_groups.new(f".Texturge {name}", "GeometryNodeTree")
-                tree[MARK] = name
+                tree[MARK] = mark
                 tree.interface.new_socket(output, in_out="OUTPUT", socket_type=f"NodeSocket{output}")
                 builder = Builder(tree)
-                builder.node("NodeGroupOutput", {0: build(builder)})
+                builder.node("NodeGroupOutput", {0: build(builder, *words)})
             return tree
 
         return find_or_make

@@ -4,27 +4,37 @@ The header is noted on the mesh too, since an undo can bring back the one withou
 """
 
 import dataclasses
-from typing import Any
+import math
+from typing import Any, NamedTuple
 
-from ..core.pose import WHOLE_NUMBERS
-from ..core.table import SNAP, Grid, Table
+from ..core.pose import WHOLE_NUMBERS, WIDTHS
+from ..core.table import Grid, Table
 from . import rig
-from .player_nodes import column_name
+from .node_builder import MARK
+from .player_nodes import player_group
+from .shading import column_name
 
 _HEADER = "texturge_table"
 _FOREVER = 1e9
-_TYPES = {
-    1: ("FLOAT", "value"),
-    2: ("FLOAT2", "vector"),
-    3: ("FLOAT_VECTOR", "vector"),
-    4: ("QUATERNION", "value"),
-}
+_TYPES = {1: ("FLOAT", "value"), 2: ("FLOAT2", "vector"), 3: ("FLOAT_VECTOR", "vector"), 4: ("QUATERNION", "value")}
+
+
+class Staging(NamedTuple):
+    """What the player needs besides its table."""
+
+    start: float = 0.0
+    rate: float = 24.0
+    em: float = 1.0
+    realized: bool = False  # one mesh, for the user's modifiers
+    roll: float = 0.0  # how far everything rises per frame
 
 
 class Player:
     def __init__(self, owner: Any) -> None:
         self.object = owner
+        self.staging = Staging()
         self._inputs = rig.Inputs(owner)
+        self._words: tuple[str, ...] = ()
 
     def show(self, table: Table, stamp: str) -> None:
         mesh = self.object.data
@@ -48,37 +58,54 @@ class Player:
         }
         mesh.update_tag()
         self.adopt(stamp)
-        self.limit_to((-_FOREVER, _FOREVER))
+        self.limit_to((-math.inf, math.inf))
 
     def adopt(self, stamp: str) -> Grid | None:
         """The frames of the table that the player holds, if that was made from the inputs that `stamp` names."""
-        mesh = self.object.data
+        mesh, staging = self.object.data, self.staging
         header = mesh.get(_HEADER)
         if header is None or header["stamp"] != stamp:
             return None
         grid = Grid(**header["grid"].to_dict())
-        has = {name: column_name(name.lower()) in mesh.attributes for name in ("Tint", "Veil", "Id", "Shear", "Rest")}
+        switches = {"paged": header["page"], "rolling": staging.roll, "realized": staging.realized}
+        columns = (name for name in WIDTHS if column_name(name) in mesh.attributes)
+        self._words = (*columns, *(word for word, on in switches.items() if on))
+        self.park(None)
         self._inputs.set(
             Slots=header["slots"],
             Page=header["page"],
-            First=float(grid.first),
             Density=1 / grid.step,
-            Last=grid.count - 1 + SNAP,
-            Extras=has["Id"] or has["Shear"] or has["Rest"] or bool(self._inputs["Realize"]),
-            **has,
+            Rate=staging.rate / grid.step,
+            Offset=-grid.first / grid.step,
+            Slack=grid.slack,
+            Last=grid.count - 1.0,
+            Start=float(staging.start),
+            Size=staging.em / 3,
+            Roll=float(staging.roll),
         )
         return grid
+
+    def park(self, frame: float | None) -> None:
+        """Show `frame` whatever the scene's time, which costs nothing per frame. With None, follow the time again."""
+        words = self._words if frame is None else (*self._words, "parked")
+        modifier = rig.own_modifier(self.object)
+        if tuple(modifier.node_group[MARK].split()[2:]) != words:
+            modifier.node_group = player_group(*words)
+        if frame is not None:
+            self._inputs.set(Parked=float(frame))
 
     @property
     def is_compact(self) -> bool:
         return bool(self.object.data[_HEADER]["compact"])
 
-    def set_up(self, start: float, rate: float, size: float, realize: bool) -> None:
-        self._inputs.set(Start=float(start), Rate=rate, Size=size, Realize=realize)
-
     def limit_to(self, span: tuple[float, float]) -> None:
         """Outside these frames, draw a notice and not a frozen pose."""
-        self._inputs.set(From=max(span[0], -_FOREVER), To=min(span[1], _FOREVER))
+        low, high = (frame * self._inputs["Density"] + self._inputs["Offset"] for frame in span)
+        self._inputs.set(From=max(low, -_FOREVER), To=min(high, _FOREVER))
+
+    def refuse(self) -> None:
+        """Draw the notice on every frame."""
+        self._inputs.set(From=_FOREVER, To=_FOREVER)
 
     def clear(self) -> None:
         self.object.data.pop(_HEADER, None)

@@ -1,22 +1,35 @@
 """The node groups that draw a table of rows (core/table.py) at the scene's time. They hold no animation logic.
 
-Every node costs a few microseconds a frame, so whatever a title does not need sits behind a switch.
+Every node costs a few microseconds a frame. So the player is built for just the columns that its table has, and
+whatever a frame between two samples needs sits behind one switch. A place is a time counted in samples.
 """
 
 from typing import Any
 
-from ..core.pose import FADING, LOOKS, SHADOW
+from ..core.pose import FADING, FLAT, LOOKS
 from ..core.table import SNAP
 from ..glyphs.fill import SHAPE_ATTRIBUTE
-from . import materials
 from .node_builder import Builder, geometry_group
+from .shading import LOCAL, SHADER_COLUMNS, column_name, notice
 
 NOTICE = "Texturge: this frame was not saved.\nOpen the file with Texturge and save it again."
 _VECTOR = "FLOAT_VECTOR"
-
-
-def column_name(column: str) -> str:
-    return column if column == "position" else f"texturge_{column}"
+_INPUTS = {
+    "Geometry": "Geometry",
+    "Shapes": "Object",
+    "Slots": "Int",
+    "Page": "Int",
+    # place = frame * Density + Offset = seconds * Rate + Offset
+    "Density": "Float",
+    "Rate": "Float",
+    "Offset": "Float",
+    "Slack": "Float",  # a place this close to a sample is that sample
+    "Last": "Float",
+    "From": "Float",  # outside From and To, nothing was saved
+    "To": "Float",
+    "Start": "Float",  # the frame that stays put when the frame rate differs
+    "Size": "Float",
+}
 
 
 def _read(nodes: Builder, table: Any, kind: str, column: Any, row: Any) -> Any:
@@ -33,15 +46,16 @@ def source_group(nodes: Builder) -> Any:
 
 @geometry_group("Shapes 1")
 def shapes_group(nodes: Builder) -> Any:
-    """One instance per shape and look, at the index that a row's shape names."""
-    mesh, material_count = nodes.declare(Geometry="Geometry", Materials="Int")
-    mesh = nodes.store(mesh, _VECTOR, materials.LOCAL, nodes("GeometryNodeInputPosition"))
+    """One instance per shape and look, at the index that a row's shape names. A look that is not used is empty."""
+    mesh, material_count, *used = nodes.declare(Geometry="Geometry", Materials="Int", Fading="Bool", Flat="Bool")
+    mesh = nodes.store(mesh, _VECTOR, LOCAL, nodes("GeometryNodeInputPosition"))
     split = nodes.node("GeometryNodeSplitToInstances", {0: mesh, "Group ID": nodes.attribute("INT", SHAPE_ATTRIBUTE)})
     solid, number = split.outputs
     fading = nodes.math("ADD", nodes("GeometryNodeInputMaterialIndex"), material_count)
     looks = {0: solid}
-    for look, index in ((FADING, fading), (SHADOW, nodes.math("MULTIPLY", material_count, 2))):
-        looks[look] = nodes("GeometryNodeSetMaterialIndex", {0: solid, "Material Index": index})
+    for look, index, wanted in ((FADING, fading, used[0]), (FLAT, nodes.math("MULTIPLY", material_count, 2), used[1])):
+        dressed = nodes("GeometryNodeSetMaterialIndex", {0: solid, "Material Index": index})
+        looks[look] = nodes.switch("GEOMETRY", wanted, solid, dressed)
     numbered = [
         nodes.store(instances, "FLOAT", "order", nodes.math("MULTIPLY_ADD", number, LOOKS, look), "INSTANCE")
         for look, instances in looks.items()
@@ -52,23 +66,49 @@ def shapes_group(nodes: Builder) -> Any:
         domain="INSTANCE",
     )
     joined = nodes("GeometryNodeJoinGeometry", {0: [nothing, *numbered]})
-    return nodes(
-        "GeometryNodeSortElements", {0: joined, "Sort Weight": nodes.attribute("FLOAT", "order")}, domain="INSTANCE"
-    )
+    order = nodes.attribute("FLOAT", "order")
+    ordered = nodes("GeometryNodeSortElements", {0: joined, "Sort Weight": order}, domain="INSTANCE")
+    return nodes("GeometryNodeRemoveAttribute", {0: ordered, "Name": "order"})
 
 
-@geometry_group("Paged Row 1", output="Float")
-def _paged_row_group(nodes: Builder) -> Any:
-    table, sample, slots, page = nodes.declare(Table="Geometry", Sample="Float", Slots="Int", Page="Int")
-    first_entry = nodes.math("MULTIPLY", nodes.math("FLOOR", nodes.math("DIVIDE", sample, page)), slots)
-    entry = _read(nodes, table, _VECTOR, "directory", nodes.math("ADD", nodes("GeometryNodeInputIndex"), first_entry))
-    base, low, high = nodes.split(entry)
+def _row(nodes: Builder, table: Any, sample: Any, slots: Any, page: Any = None) -> Any:
+    index = nodes("GeometryNodeInputIndex")
+    if page is None:
+        return nodes.math("MULTIPLY_ADD", sample, slots, index)
+    entry = nodes.math("MULTIPLY_ADD", nodes.math("FLOOR", nodes.math("DIVIDE", sample, page)), slots, index)
+    base, low, high = nodes.split(_read(nodes, table, _VECTOR, "directory", entry))
     return nodes("ShaderNodeClamp", {0: nodes.math("ADD", base, sample), 1: low, 2: high})
 
 
-def _row(nodes: Builder, table: Any, sample: Any, slots: Any, page: Any) -> Any:
-    dense = nodes.math("MULTIPLY_ADD", sample, slots, nodes("GeometryNodeInputIndex"))
-    return nodes.switch("FLOAT", page, dense, nodes.group(_paged_row_group(), table, sample, slots, page))
+def _draw(nodes: Builder, table: Any, shapes: Any, slots: Any, row: Any, words: tuple[str, ...]) -> Any:
+    """An instance for each slot, from its `row`."""
+    inputs: dict[str | int, Any] = {"Count": slots, "Position": _read(nodes, table, _VECTOR, "position", row)}
+    found = row
+    if "paged" in words:  # the points carry their row as their radius, so that it is looked up once
+        inputs["Radius"], found = row, nodes("GeometryNodeInputRadius")
+    points = nodes("GeometryNodePoints", inputs)
+    for column in (column for column in SHADER_COLUMNS if column in words):
+        points = nodes.store(points, _VECTOR, column_name(column), _read(nodes, table, _VECTOR, column, found))
+    if "piece" in words:
+        parts = {0: _read(nodes, table, "INT", "piece", found), 1: slots, 2: nodes("GeometryNodeInputIndex")}
+        number = nodes("FunctionNodeIntegerMath", dict(parts.items()), operation="MULTIPLY_ADD")
+        points = nodes.store(points, "INT", "id", number)
+    inputs = {
+        "Points": points,
+        "Instance": nodes.node("GeometryNodeObjectInfo", {0: shapes}).outputs["Geometry"],
+        "Pick Instance": True,
+        "Instance Index": _read(nodes, table, "INT", "shape", found),
+        "Scale": _read(nodes, table, _VECTOR, "scale", found),
+    }
+    if "rotation" in words:
+        inputs["Rotation"] = _read(nodes, table, "QUATERNION", "rotation", found)
+    instances = nodes("GeometryNodeInstanceOnPoints", inputs)
+    if "shear" not in words:
+        return instances
+    across, upward, _ = nodes.split(_read(nodes, table, _VECTOR, "shear", row))
+    shear = nodes("FunctionNodeCombineMatrix", {"Column 2 Row 1": across, "Column 1 Row 2": upward})
+    matrix = nodes("FunctionNodeMatrixMultiply", {0: nodes("GeometryNodeInstanceTransform"), 1: shear})
+    return nodes("GeometryNodeSetInstanceTransform", {0: instances, "Transform": matrix})
 
 
 @geometry_group("Mix Column 1")
@@ -80,104 +120,99 @@ def _mix_column_group(nodes: Builder) -> Any:
     return nodes.store(points, _VECTOR, name, mixed)
 
 
-@geometry_group("Between 1")
-def _between_group(nodes: Builder) -> Any:
+def _between(nodes: Builder, given: dict[str, Any], place: Any, words: tuple[str, ...]) -> Any:
     """A table of one sample that lies between two. A glyph that jumps there keeps its earlier pose."""
-    table, sample, share, slots, page = nodes.declare(
-        Table="Geometry", Sample="Float", Share="Float", Slots="Int", Page="Int"
-    )
-    before, after = (_row(nodes, table, at, slots, page) for at in (sample, nodes.math("ADD", sample, 1)))
-    ids = [_read(nodes, table, "INT", "id", row) for row in (before, after)]
-    jumps = nodes("FunctionNodeCompare", dict(enumerate(ids)), data_type="INT", operation="NOT_EQUAL")
-    rows = (before, nodes.switch("FLOAT", jumps, after, before))
-
-    points = nodes.store(nodes("GeometryNodePoints", {"Count": slots}), "INT", column_name("id"), ids[0])
+    table, slots, page = given["Geometry"], given["Slots"], given["Page"] if "paged" in words else None
+    place = nodes("ShaderNodeClamp", {0: place, 1: 0, 2: given["Last"]})
+    sample = nodes.math("FLOOR", nodes.math("ADD", place, given["Slack"]))
+    share = nodes.math("SUBTRACT", place, sample)
+    following = nodes.math("ADD", sample, nodes.math("GREATER_THAN", share, given["Slack"]))
+    before, after = (_row(nodes, table, at, slots, page) for at in (sample, following))
+    points = nodes("GeometryNodePoints", {"Count": slots})
+    if "piece" in words:
+        pieces = [_read(nodes, table, "INT", "piece", row) for row in (before, after)]
+        jumps = nodes("FunctionNodeCompare", dict(enumerate(pieces)), data_type="INT", operation="NOT_EQUAL")
+        after = nodes.switch("FLOAT", jumps, after, before)
+        points = nodes.store(points, "INT", column_name("piece"), pieces[0])
+    rows = (before, after)
     shape = nodes.math("MAXIMUM", *(_read(nodes, table, "INT", "shape", row) for row in rows))
     points = nodes.store(points, "INT", column_name("shape"), shape)
-    rotation = nodes.mix("ROTATION", share, *(_read(nodes, table, "QUATERNION", "rotation", row) for row in rows))
-    points = nodes.store(points, "QUATERNION", column_name("rotation"), rotation)
-    for column in ("position", "scale", "shear", "tint", "veil", "rest"):
+    if "rotation" in words:
+        turn = nodes.mix("ROTATION", share, *(_read(nodes, table, "QUATERNION", "rotation", row) for row in rows))
+        points = nodes.store(points, "QUATERNION", column_name("rotation"), turn)
+    for column in ("position", "scale", *(name for name in ("shear", *SHADER_COLUMNS) if name in words)):
         points = nodes.group(_mix_column_group(), points, table, column_name(column), *rows, share)
     return points
 
 
-@geometry_group("Extras 1")
-def _extras_group(nodes: Builder) -> Any:
-    """What few titles need. An instance's index is its slot."""
-    instances, table, row, has_id, has_shear, has_rest, realize = nodes.declare(
-        Instances="Geometry", Table="Geometry", Row="Float", Id="Bool", Shear="Bool", Rest="Bool", Realize="Bool"
-    )
-    with_id = nodes.store(instances, "INT", "id", _read(nodes, table, "INT", "id", row), "INSTANCE")
-    instances = nodes.switch("GEOMETRY", has_id, instances, with_id)
-
-    across, upward, _ = nodes.split(_read(nodes, table, _VECTOR, "shear", row))
-    shear = nodes("FunctionNodeCombineMatrix", {"Column 2 Row 1": across, "Column 1 Row 2": upward})
-    matrix = nodes("FunctionNodeMatrixMultiply", {0: nodes("GeometryNodeInstanceTransform"), 1: shear})
-    sheared = nodes("GeometryNodeSetInstanceTransform", {0: instances, "Transform": matrix})
-    instances = nodes.switch("GEOMETRY", has_shear, instances, sheared)
-
-    with_rest = nodes.store(instances, _VECTOR, materials.REST, _read(nodes, table, _VECTOR, "rest", row), "INSTANCE")
-    instances = nodes.switch("GEOMETRY", has_rest, instances, with_rest)
-    return nodes.switch("GEOMETRY", realize, instances, nodes("GeometryNodeRealizeInstances", {0: instances}))
-
-
-@geometry_group("Notice 1")
-def _notice_group(nodes: Builder) -> Any:
-    (size,) = nodes.declare(Size="Float")
-    letters = nodes("GeometryNodeFillCurve", {0: nodes("GeometryNodeStringToCurves", {"String": NOTICE, "Size": size})})
-    return nodes("GeometryNodeSetMaterial", {0: letters, "Material": materials.notice()})
-
-
-def _table_frame(nodes: Builder, start: Any, rate: Any) -> Any:
+@geometry_group("Table Frame 1", output="Float")
+def _table_frame_group(nodes: Builder) -> Any:
     """The scene's frame, converted if the scene has another frame rate than the table, as a linking file may."""
-    seconds, frame = nodes.node("GeometryNodeInputSceneTime").outputs
-    at_table_rate = nodes.math("MULTIPLY", seconds, rate)
-    ratio = nodes.math("DIVIDE", at_table_rate, frame)
+    seconds, frame, density, rate, start = nodes.declare(
+        Seconds="Float", Frame="Float", Density="Float", Rate="Float", Start="Float"
+    )
+    ratio = nodes.math("DIVIDE", nodes.math("MULTIPLY", seconds, rate), nodes.math("MULTIPLY", frame, density))
     converted = nodes.math("MULTIPLY_ADD", nodes.math("SUBTRACT", frame, start), ratio, start)
-    return nodes.switch("FLOAT", nodes.math("COMPARE", at_table_rate, frame, 0.05), converted, frame)
+    same = nodes.math("MAXIMUM", nodes.math("COMPARE", ratio, 1, 1e-5), nodes.math("COMPARE", frame, 0, 0))
+    return nodes.switch("FLOAT", same, converted, frame)
+
+
+def _table_frame(nodes: Builder, given: dict[str, Any]) -> Any:
+    return nodes.group(
+        _table_frame_group(), *(given[name] for name in ("Seconds", "Frame", "Density", "Rate", "Start"))
+    )
+
+
+def _declare(nodes: Builder, **more: str) -> dict[str, Any]:
+    kinds = {**_INPUTS, **more}
+    return dict(zip(kinds, nodes.declare(**kinds), strict=True))
+
+
+@geometry_group("Any Time 1")
+def _any_time_group(nodes: Builder, *words: str) -> Any:
+    given = _declare(nodes, Seconds="Float", Frame="Float")
+    place = nodes.math("MULTIPLY_ADD", _table_frame(nodes, given), given["Density"], given["Offset"])
+    table, dense = _between(nodes, given, place, words), tuple(word for word in words if word != "paged")
+    instances = _draw(nodes, table, given["Shapes"], given["Slots"], nodes("GeometryNodeInputIndex"), dense)
+
+    lines = nodes("GeometryNodeStringToCurves", {"String": NOTICE, "Size": given["Size"]})
+    told = nodes("GeometryNodeSetMaterial", {0: nodes("GeometryNodeFillCurve", {0: lines}), "Material": notice()})
+    saved = nodes("ShaderNodeClamp", {0: place, 1: given["From"], 2: given["To"]})
+    return nodes.switch("GEOMETRY", nodes.math("COMPARE", saved, place, SNAP), told, instances)
+
+
+@geometry_group("On Sample 1")
+def _on_sample_group(nodes: Builder, *words: str) -> Any:
+    given = _declare(nodes, Seconds="Float", Frame="Float")
+    nearest = nodes.math("ROUND", nodes.math("MULTIPLY_ADD", given["Frame"], given["Density"], given["Offset"]))
+    # One comparison tells that the frame is on a sample, that it was saved, and that the frame rates agree.
+    by_seconds = nodes.math("MULTIPLY_ADD", given["Seconds"], given["Rate"], given["Offset"])
+    saved = nodes("ShaderNodeClamp", {0: nearest, 1: given["From"], 2: given["To"]})
+    is_plain = nodes.math("COMPARE", saved, by_seconds, given["Slack"])
+
+    table, slots = given["Geometry"], given["Slots"]
+    sample = nodes("ShaderNodeClamp", {0: nearest, 1: 0, 2: given["Last"]})
+    row = _row(nodes, table, sample, slots, given["Page"] if "paged" in words else None)
+    instances = _draw(nodes, table, given["Shapes"], slots, row, words)
+    return nodes.switch("GEOMETRY", is_plain, nodes.group(_any_time_group(*words), *given.values()), instances)
 
 
 @geometry_group("Player 1")
-def player_group(nodes: Builder) -> Any:
-    table, shapes, slots, page = nodes.declare(Geometry="Geometry", Shapes="Object", Slots="Int", Page="Int")
-    start, rate, first, density, last = nodes.declare(
-        Start="Float", Rate="Float", First="Float", Density="Float", Last="Float"
-    )
-    saved_from, saved_to, notice_size = nodes.declare(From="Float", To="Float", Size="Float")
-    has_tint, has_veil, has_extras, *extras = nodes.declare(
-        Tint="Bool", Veil="Bool", Extras="Bool", Id="Bool", Shear="Bool", Rest="Bool", Realize="Bool"
-    )
-
-    frame = _table_frame(nodes, start, rate)
-    place = nodes.math("MULTIPLY_ADD", nodes.math("SUBTRACT", frame, first), density, SNAP)
-    place = nodes("ShaderNodeClamp", {0: place, 1: 0, 2: last})
-    sample, share = nodes.math("FLOOR", place), nodes.math("FRACT", place)
-    between = nodes.math("GREATER_THAN", share, 2 * SNAP)
-    row = nodes.switch("FLOAT", between, _row(nodes, table, sample, slots, page), nodes("GeometryNodeInputIndex"))
-    mixed = nodes.group(_between_group(), table, sample, nodes.math("SUBTRACT", share, SNAP), slots, page)
-    table = nodes.switch("GEOMETRY", between, table, mixed)
-
-    # The points carry their row as their radius, so that it is looked up once.
-    points = nodes(
-        "GeometryNodePoints", {"Count": slots, "Position": _read(nodes, table, _VECTOR, "position", row), "Radius": row}
-    )
-    found = nodes("GeometryNodeInputRadius")
-    for wanted, column, name in ((has_tint, "tint", materials.TINT), (has_veil, "veil", materials.VEIL)):
-        stored = nodes.store(points, _VECTOR, name, _read(nodes, table, _VECTOR, column, found))
-        points = nodes.switch("GEOMETRY", wanted, points, stored)
-    instances = nodes(
-        "GeometryNodeInstanceOnPoints",
-        {
-            "Points": points,
-            "Instance": nodes.node("GeometryNodeObjectInfo", {0: shapes}).outputs["Geometry"],
-            "Pick Instance": True,
-            "Instance Index": _read(nodes, table, "INT", "shape", found),
-            "Rotation": _read(nodes, table, "QUATERNION", "rotation", found),
-            "Scale": _read(nodes, table, _VECTOR, "scale", found),
-        },
-    )
-    instances = nodes.switch(
-        "GEOMETRY", has_extras, instances, nodes.group(_extras_group(), instances, table, row, *extras)
-    )
-    saved = nodes.math("COMPARE", nodes("ShaderNodeClamp", {0: frame, 1: saved_from, 2: saved_to}), frame, 0)
-    return nodes.switch("GEOMETRY", saved, nodes.group(_notice_group(), notice_size), instances)
+def player_group(nodes: Builder, *words: str) -> Any:
+    """`words` name the table's columns, and any of: paged, parked, rolling, realized."""
+    given = _declare(nodes, Parked="Float", Roll="Float")
+    parked, roll = given.pop("Parked"), given.pop("Roll")
+    if "parked" in words:  # with no Scene Time node, Blender leaves it alone when the frame changes
+        given["Seconds"] = nodes.math("DIVIDE", nodes.math("MULTIPLY", parked, given["Density"]), given["Rate"])
+        given["Frame"] = parked
+    else:
+        given["Seconds"], given["Frame"] = nodes.node("GeometryNodeInputSceneTime").outputs
+    # In a group of their own, the same nodes run a fifth faster.
+    inner = _on_sample_group(*(word for word in words if word not in ("parked", "rolling", "realized")))
+    instances = nodes.group(inner, *given.values())
+    if "rolling" in words:
+        risen = nodes.math("MULTIPLY", nodes.math("SUBTRACT", _table_frame(nodes, given), given["Start"]), roll)
+        instances = nodes(
+            "GeometryNodeTransform", {0: instances, "Translation": nodes("ShaderNodeCombineXYZ", {1: risen})}
+        )
+    return nodes("GeometryNodeRealizeInstances", {0: instances}) if "realized" in words else instances

@@ -43,7 +43,7 @@ def _complete(title: Title) -> None:
             title.feed.complete(_grid(title, scene, title.feed.moving))
     except TexturgeError as error:
         unsaved[title.text.name] = str(error)
-        title.player.limit_to((1.0, 0.0))
+        title.player.refuse()
         title.feed.grid = None
 
 

@@ -10,6 +10,7 @@ from typing import Any
 import bmesh
 import numpy as np
 
+from ..core.pose import FADING, FLAT
 from ..core.run import GLYPH, GlyphRun
 from ..glyphs import blender_layout, source
 from ..glyphs.fill import fill
@@ -86,3 +87,7 @@ class Shapes:
             rig.remove_unused()
         rig.Inputs(self.holder).set(Materials=len(sources))
         return any(map(materials.needs_rest, wanted))
+
+    def offer(self, looks: dict[int, bool]) -> None:
+        """Each look that is on offer slows every frame a little."""
+        rig.Inputs(self.holder).set(Fading=looks[FADING], Flat=looks[FLAT])

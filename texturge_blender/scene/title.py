@@ -12,7 +12,7 @@ from ..core.run import GlyphRun
 from ..glyphs.source import guide_objects
 from . import blueprints, mirror, rig, rna
 from .feed import Feed
-from .player import Player
+from .player import Player, Staging
 from .shapes import Shapes
 from .timing import Timing
 
@@ -97,8 +97,10 @@ class Title:
         stamp = fingerprint.of(self._layout_stamp, self._blueprint_stamp, timing, self._needs_rest, self._realized)
         if stamp != self._stamp:
             self.timing, self.program = timing, Program(self.blueprint, self.run, timing.hold, timing.end)
-            self.player.set_up(timing.start, timing.rate, self.run.em / 3, self._realized)
-            self.feed = Feed(self.player, Poser(self.program, self._needs_rest), timing, stamp)
+            self.player.staging = Staging(timing.start, timing.rate, self.run.em, self._realized)
+            poser = Poser(self.program, self._needs_rest)
+            self.shapes.offer(poser.looks)
+            self.feed = Feed(self.player, poser, timing, stamp)
             self._stamp = stamp
 
     def fail(self, message: str) -> None:
