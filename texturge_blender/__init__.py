@@ -1,6 +1,6 @@
 """Texturge animates a Blender text object glyph by glyph. docs/python.md describes these names.
 
-Blender is imported on first use, so that `core` and `texturge presets` work without it.
+Blender is imported on first use, so that `core` works without it.
 """
 
 import importlib
@@ -9,17 +9,36 @@ from typing import TYPE_CHECKING, Any
 from .core.errors import TexturgeError
 
 if TYPE_CHECKING:
-    from .api import animate, duration, export_blueprint, glyph_states, import_blueprint, remove
+    from .api import (
+        add_markers,
+        animate,
+        bake_to_objects,
+        duration,
+        events,
+        export_blueprint,
+        glyph_states,
+        import_blueprint,
+        remove,
+        set_cues,
+        set_parameters,
+        tweak,
+    )
 
 __all__ = [
     "TexturgeError",
+    "add_markers",
     "animate",
+    "bake_to_objects",
     "duration",
+    "events",
     "export_blueprint",
     "glyph_states",
     "import_blueprint",
     "register",
     "remove",
+    "set_cues",
+    "set_parameters",
+    "tweak",
     "unregister",
 ]
 

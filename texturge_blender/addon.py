@@ -6,9 +6,9 @@ from typing import Any
 import bpy
 
 from . import ui
-from .scene import handlers, properties, saving
+from .scene import events, properties
 
-_PARTS = (properties, handlers, ui)
+_PARTS = (properties, events, ui)
 _command: Any = None
 
 
@@ -31,8 +31,9 @@ def register() -> None:
 
 def unregister() -> None:
     # A file that is saved later must still play. Blender hides its data while it quits.
-    if _command is not None and isinstance(bpy.data, bpy.types.BlendData) and not _is_quitting():
-        saving.complete_all()
+    has_data = _command is not None and isinstance(bpy.data, bpy.types.BlendData)
+    if has_data and not _is_quitting() and (handlers := events.handlers(look_again=True)):
+        handlers.before_save()
     _switch_off()
 
 

@@ -1,24 +1,32 @@
 """What operators, commands and scripts all call."""
 
+import math
 import os
-from dataclasses import replace
+import sys
+from collections.abc import Iterable, Mapping
+from dataclasses import astuple, replace
 from pathlib import Path
 from typing import Any
 
 import bpy
 
-from .core import blueprint_file, limits, presets
+from .core import blueprint_dump, blueprint_file, limits, presets, subtitles
+from .core import parameters as parameter_rules
 from .core.channels import Array
 from .core.errors import TexturgeError, unknown
-from .core.fields import SECONDS, TEXT, Spec, wrong
+from .core.fields import SECONDS, TEXT, Spec, specs, wrong
 from .core.model import STAGES, Blueprint
+from .core.score import Event
+from .core.settings import Cue, Tweak, Typography
 from .glyphs import source
-from .scene import blueprints, handlers, rig, titles
-from .scene.properties import is_blueprint
+from .scene import audition, bake, blueprints, handlers, rig, rna, saving, sound, stored, text_settings, titles
+from .scene.precision import Exact
+from .scene.properties import HOLD_MODES, is_blueprint
 from .scene.timing import rate_of
-from .scene.title import Title
+from .scene.title import Stale, Title
 
 USUAL_STAGES = {"intro": "pop-in", "default": "wave", "outro": "fade-out"}
+_SET_BY_ANIMATE = ("blueprint", "token", "start_frame", "hold_mode", "hold", "typography", "parameters")
 _FRAME = Spec("number", 0.0, "", -limits.FRAME, limits.FRAME)
 # Cycles draws black where a ray passes more transparent surfaces than this, as it does in a fading, extruded word.
 _TRANSPARENT_BOUNCES = 64
@@ -33,6 +41,8 @@ def animate(
     outro: Any = None,
     start_frame: int | None = None,
     hold: float | None = None,
+    parameters: Mapping[str, Any] | None = None,
+    shaping: bool | None = None,
 ) -> Any:
     """Animate a text object, in place of any animation that it has, and return the blueprint's data-block.
 
@@ -45,28 +55,66 @@ def animate(
         scene.frame_start if start_frame is None else replace(_FRAME, kind="integer").check(start_frame, "start_frame")
     )
     hold = None if hold is None else SECONDS.check(hold, "hold")
-    source.check(text)
+    shaping = None if shaping is None else specs(Typography)["shaping"].check(shaping, "shaping")
+    was_animated = titles.is_animated(text)
+    (source.check_length if was_animated else source.check)(text)  # an animated text keeps its shapes
     stages = {name: stage for name, stage in zip(STAGES, (intro, default, outro), strict=True) if stage is not None}
-    if is_blueprint(blueprint) and not stages:
-        blueprints.read(blueprint)  # refuses a damaged one
-        action = blueprint
-    else:
-        model = compose(blueprint, stages)
-        action = blueprints.create(replace(model, name=model.name or f"{text.name} Blueprint"), rate_of(scene))
-        action.texturge.implicit = True
+    model = compose(blueprint, stages)
+    values = parameter_rules.overrides(model, _mapping(parameters or {}))
+    is_shared = is_blueprint(blueprint) and not stages
+    named = replace(model, name=model.name or f"{text.name} Blueprint")
+    action = blueprint if is_shared else blueprints.create(named, rate_of(scene))
 
-    settings = text.texturge
-    previous, settings.blueprint, settings.start_frame = settings.blueprint, action, start
-    settings.hold_mode = "AUTO" if hold is None else "SECONDS"
+    own = text.texturge
+    audition.end(text)
+    previous = own.blueprint
+    before = {name: rna.copied(own[name]) for name in _SET_BY_ANIMATE if name in own}
+    text_settings.reset_parameters(text)
+    if is_shared:
+        own.blueprint, own.token = action, own.token if action == previous else ""
+    else:
+        blueprints.give(action, text)
+    # Written this way, they do not make Blender fill the whole text again.
+    own["start_frame"], own["hold_mode"] = (
+        start,
+        [mode for mode, *_ in HOLD_MODES].index("AUTO" if hold is None else "SECONDS"),
+    )
     if hold is not None:
-        settings.hold = hold
-    _discard(previous)
-    if previous is None:
+        own["hold"] = hold
+    if shaping is not None:
+        own.typography["shaping"] = shaping
+    text_settings.list_parameters(text, model, values)
+    text_settings.touch(text)
+    if not was_animated:
         titles.doubt()
-        if hasattr(scene, "cycles") and scene.cycles.transparent_max_bounces < _TRANSPARENT_BOUNCES:
-            scene.cycles.transparent_max_bounces = _TRANSPARENT_BOUNCES
-    show_now(scene)
+    with titles.quietly(text):
+        show_now(scene)
+    if error := getattr(titles.known.get(text.session_uid), "error", ""):
+        _restore(text, before, was_animated)
+        blueprints.discard(None if is_shared else action)
+        raise TexturgeError(error)
+    blueprints.discard(previous)
+    if hasattr(scene, "cycles") and scene.cycles.transparent_max_bounces < _TRANSPARENT_BOUNCES:
+        scene.cycles.transparent_max_bounces = _TRANSPARENT_BOUNCES
     return action
+
+
+def _restore(text: Any, before: dict[str, Any], was_animated: bool) -> None:
+    if not was_animated:
+        rig.release(text)
+        titles.search()
+    for name in _SET_BY_ANIMATE if was_animated else ():
+        text.texturge.pop(name, None)
+    for name, value in before.items():
+        text.texturge[name] = value
+    text_settings.touch(text)
+    show_now(titles.scene_of(text))
+
+
+def _mapping(given: Any) -> Mapping[str, Any]:
+    if not isinstance(given, Mapping):
+        raise wrong("parameters", 'a dict, such as {"intensity": 2}', given)
+    return given
 
 
 def compose(blueprint: Any, stages: dict[str, Any]) -> Blueprint:
@@ -88,6 +136,9 @@ def compose(blueprint: Any, stages: dict[str, Any]) -> Blueprint:
         if not isinstance(stage, dict) and TEXT.check(stage, name).casefold() not in map(str.casefold, known):
             raise unknown("preset", stage, known, name)
     chosen: dict[str, Any] = blueprint_file.parse({"stages": stages}).stages
+    outro = stages.get("outro")
+    if isinstance(outro, str) and not model.find(outro) and getattr(presets.find(outro), "stage", "") == "intro":
+        chosen["outro"] = replace(chosen["outro"], direction="reverse")
     return presets.copied_into(replace(model, **chosen))
 
 
@@ -95,29 +146,132 @@ def remove(text: Any) -> None:
     """Make it a plain text object again. A text that is not animated is left as it is."""
     _check_text(text, to_change=True)
     action = text.texturge.blueprint
+    audition.end(text)
     rig.release(text)
     titles.search()
-    _discard(action)
+    sound.keep_in_step(titles.scene_of(text), titles.searched())
+    blueprints.discard(action)
 
 
 def glyph_states(text: Any, frame: float) -> dict[str, Array]:
     """Each channel's values at `frame`, one per glyph."""
     frame = _FRAME.check(frame, "frame")
     title = title_of(text)
-    return title.program.states_at(title.timing.seconds(frame))
+    if not title.restless:
+        return title.score.states_at(title.timing.seconds(frame))
+    scene = titles.scene_of(text)
+    with saving.returning_to_frame(scene), titles.undisturbed():
+        next(saving.stepping(title, scene, [frame]))
+        return title.score.states_at(title.timing.seconds(frame))
 
 
 def duration(text: Any) -> float:
     """Seconds from the start of the intro to the end of the outro."""
-    return title_of(text).program.duration
+    return float(title_of(text).score.duration)
+
+
+def events(text: Any) -> list[Event]:
+    """Each glyph's reveal, each stage's start, each <event> tag and the end, in seconds from the text's start."""
+    return title_of(text).score.events()
+
+
+def add_markers(text: Any, glyphs: bool = False) -> list[Any]:
+    """Put the text's events on the timeline, in place of the markers that an earlier call made."""
+    title, markers = title_of(text), titles.scene_of(text).timeline_markers
+    for marker in [marker for marker in markers if marker.name.startswith(f"{text.name}: ")]:
+        markers.remove(marker)
+    wanted = (one for one in title.score.events() if one.kind != "glyph" or (glyphs and not one.name.isspace()))
+    return [
+        markers.new(f"{text.name}: {one.name}", frame=math.ceil(title.timing.frame(one.seconds) - 1e-4))
+        for one in wanted
+    ]
+
+
+def set_parameters(text: Any, parameters: Mapping[str, Any]) -> None:
+    """Override parameters by "stage.name", or by "name" for every stage that has it. None resets one."""
+    _check_text(text, to_change=True)
+    blueprint, given = title_of(text).blueprint, _mapping(parameters)
+    declared = parameter_rules.staged(blueprint)
+    resets = [
+        full for name, value in given.items() if value is None for full in parameter_rules.names_for(name, declared)
+    ]
+    kept = {
+        name: value
+        for name, value in given.items()
+        if value is not None or not parameter_rules.names_for(name, declared)
+    }
+    values = parameter_rules.overrides(blueprint, kept)
+    for name in resets:
+        text_settings.reset_parameters(text, f"{name}.")
+    text_settings.list_parameters(text, blueprint, values)
+    _changed(text)
+
+
+def tweak(text: Any, first: int, count: int = 1, **changes: Any) -> None:
+    """Change some characters by hand: `channel` with `add` or `multiply`, `delay`, `skip`, and in which `stage`."""
+    _check_text(text, to_change=True)
+    title_of(text)
+    made = Tweak(**blueprint_file.fields_of(Tweak, {"first": first, "count": count, **changes}, "tweak"))
+    if made.first + made.count > len(text.data.body):
+        raise TexturgeError(f'"{text.name}" has only {len(text.data.body)} characters. Choose some of those.')
+    text_settings.add_tweak(text, made)
+    _changed(text)
+
+
+def set_cues(text: Any, cues: Any, encoding: str | None = None) -> None:
+    """Give an animated text words that change over time: a subtitle file's path, or (start, end, text) in seconds."""
+    _check_text(text, to_change=True)
+    title_of(text)
+    is_file = isinstance(cues, str | os.PathLike)
+    if is_file:
+        made = subtitles.load(Path(bpy.path.abspath(os.fspath(cues))), encoding)
+    elif isinstance(cues, Iterable):
+        made = [_cue(item, f"cues[{index}]") for index, item in enumerate(cues)]
+    else:
+        raise wrong("cues", "a subtitle file's path, or a list of (start, end, text)", cues)
+    subtitles.check(made)
+    own = text.texturge
+    own.cues.clear()
+    for cue in made:
+        stored.write(own.cues.add(), cue, Exact(""))
+    own.cue_file, own.cue_encoding = os.fspath(cues) if is_file else "", encoding or ""
+    with titles.quietly(text):
+        _changed(text)
+    title_of(text)
+
+
+def _cue(given: Any, place: str) -> Cue:
+    given = astuple(given) if isinstance(given, Cue) else given
+    if not isinstance(given, list | tuple) or len(given) != 3:
+        raise wrong(place, "(start, end, text)", given)
+    cue = Cue(**blueprint_file.fields_of(Cue, dict(zip(specs(Cue), given, strict=True)), place))
+    if cue.end < cue.start:
+        raise TexturgeError(f"{place}: it ends before it starts. Swap its times.")
+    return cue
+
+
+def bake_to_objects(text: Any, colors: bool = True) -> list[Any]:
+    """One keyframed object per visible glyph. With `colors` off they wear the text's own materials, for export."""
+    _check_text(text, to_change=True)
+    title = title_of(text)
+    made = bake.bake(title, colors)
+    for note in bake.losses(title):
+        print(f'Texturge: "{text.name}": {note}', file=sys.stderr)
+    show_now(titles.scene_of(text))
+    return made
+
+
+def _changed(text: Any) -> None:
+    text_settings.touch(text)
+    show_now(titles.scene_of(text))
 
 
 def export_blueprint(blueprint: Any, path: str | os.PathLike[str] | None = None) -> dict[str, Any]:
     """The content of the blueprint file for a data-block or an animated text. It is written to `path`, if given."""
     action = blueprint if is_blueprint(blueprint) else title_of(blueprint).text.texturge.blueprint
-    content = blueprint_file.dump(presets.left_out_of(blueprints.read(action)))
+    content = blueprint_dump.dump(presets.left_out_of(blueprints.read(action)))
     if path is not None:
-        blueprint_file.save(content, Path(bpy.path.abspath(os.fspath(path))))
+        blueprint_dump.save(content, Path(bpy.path.abspath(os.fspath(path))))
     return content
 
 
@@ -137,8 +291,10 @@ def title_of(text: Any) -> Title:
     return titles.fresh(text)
 
 
-def show_now(scene: Any) -> None:
+def show_now(scene: Any, edited_anything: bool = False) -> None:
     """Bring the scene's titles up to date without waiting for a frame change."""
+    if edited_anything:
+        titles.mark(Stale.ALL & ~Stale.SETTINGS)
     if titles.in_doubt():
         titles.search()
     handlers.show(scene, titles.depsgraph_of(scene), playing=False)
@@ -156,9 +312,3 @@ def _check_text(text: Any, to_change: bool = False) -> None:
         raise TexturgeError("Texturge is not registered. Call register() first.")
     if to_change and text.library:
         raise TexturgeError(f'"{name}" is linked from another file. Make a library override of it, or make it local.')
-
-
-def _discard(action: Any) -> None:
-    """A blueprint that was made for one text goes when nothing uses it."""
-    if action and action.texturge.implicit and not action.users and not action.library:
-        bpy.data.actions.remove(action)

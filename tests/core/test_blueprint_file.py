@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from support import ROOT, layers
-from texturge_blender.core import blueprint_file, limits, presets
+from texturge_blender.core import blueprint_dump, blueprint_file, limits, presets
 from texturge_blender.core.errors import TexturgeError
 
 GOOD = {
@@ -89,7 +89,7 @@ def test_any_change_is_read_whole_or_refused(data):
         model = blueprint_file.parse(content)
     except TexturgeError:
         return
-    assert blueprint_file.parse(blueprint_file.dump(model)) == model
+    assert blueprint_file.parse(blueprint_dump.dump(model)) == model
 
 
 def test_core_needs_no_blender():

@@ -8,7 +8,7 @@ import texturge_blender as texturge
 from support import add_text, census, holding, layers, points_at, save
 from texturge_blender.core import blueprint_file, presets
 from texturge_blender.core.curves import Sampler
-from texturge_blender.core.easing import INTERPOLATIONS
+from texturge_blender.core.model import INTERPOLATIONS
 from texturge_blender.scene import blueprints, titles
 
 RICH = {
@@ -106,11 +106,11 @@ def test_every_preset_is_stored_unchanged(scene):
 def test_renaming_breaks_nothing_and_compiles_nothing(scene):
     text = add_text()
     action = texturge.animate(text, RICH)
-    before, program = points_at(9), titles.fresh(text).program
+    before, program = points_at(9), titles.fresh(text).score
     action.texturge.animations[0].name = action.name = text.name = "Other"
     action.texturge.animations[0].layers[0].name = "renamed"
     assert np.array_equal(points_at(9), before)
-    assert titles.fresh(text).program is program
+    assert titles.fresh(text).score is program
 
 
 def test_texts_share_a_blueprint_and_see_its_edits(scene):

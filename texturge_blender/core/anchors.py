@@ -42,15 +42,21 @@ class AnchorBoxes:
 
 class LineSpacing:
     def __init__(self, run: GlyphRun) -> None:
-        line, own = run.glyphs["line"], np.arange(len(run))
+        # From left to right.
+        self._order = np.argsort(run.glyphs["place"], kind="stable")
+        self._is_reordered = bool((np.diff(self._order) < 0).any())
+        line, own = run.glyphs["line"][self._order], np.arange(len(run))
         self._first = np.searchsorted(line, line)
-        self._last = _extreme(np.where(run.is_space, 0, -own), line)
-        self._opens = (own < self._last).astype(np.float32)
+        self._last = _extreme(np.where(run.counted("character")[self._order], -own, 0), line)
+        self._opens = ((own < self._last) & run.counted("character", True)[self._order]).astype(np.float32)
         self._align = run.align
 
     def shifts(self, spacing: Array) -> Array:
         """How far each glyph moves along its line. `spacing` broadcasts to (times, glyphs)."""
+        if self._is_reordered:
+            spacing = np.atleast_2d(spacing * np.ones(len(self._order), np.float32))[:, self._order]
         gaps = np.atleast_2d(spacing * self._opens)
         before = np.cumsum(gaps, axis=1, dtype=np.float64) - gaps
         kept = before[:, self._first] * (1 - self._align) + before[:, self._last] * self._align
-        return (before - kept).astype(np.float32)
+        shifts = (before - kept).astype(np.float32)
+        return shifts[:, np.argsort(self._order)] if self._is_reordered else shifts

@@ -1,17 +1,34 @@
-"""Read and write the blueprint file format. docs/blueprint-format.md describes it."""
+"""Read the blueprint file format. docs/blueprint-format.md describes it."""
 
 import json
+import re
 from collections.abc import Collection
+from dataclasses import replace
 from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
-from . import files, limits
+from . import limits, parameters, selectors
 from .channels import REST
-from .easing import INTERPOLATIONS
 from .errors import TexturgeError, unknown
-from .fields import NUMBER, SECONDS, TEXT, Spec, specs, wrong
-from .model import FORMAT, STAGES, Animation, Blueprint, Curve, Key, Layer, Modifier, Point, Preview, Stage, Transitions
+from .fields import NUMBER, SECONDS, TEXT, Listing, Spec, listings, specs, wrong
+from .model import (
+    FORMAT,
+    INTERPOLATIONS,
+    STAGES,
+    Animation,
+    Blueprint,
+    Curve,
+    Key,
+    Layer,
+    Modifier,
+    Parameter,
+    Point,
+    Preview,
+    Stage,
+    Transitions,
+    default_blend,
+)
 
 _INTERPOLATION = Spec("choice", "linear", "", choices=INTERPOLATIONS)
 
@@ -50,7 +67,7 @@ def parse(data: Any) -> Blueprint:
     version = data.get("format", FORMAT) if isinstance(data, dict) else FORMAT
     if Spec("integer", FORMAT, "", low=1).check(version, "format") > FORMAT:
         raise TexturgeError(f"format: {version} is newer than this Texturge reads ({FORMAT}). Update Texturge.")
-    plain = _plain(Blueprint, data, "", ("format", "animations", "stages", "transitions", "preview"))
+    plain = fields_of(Blueprint, data, "", ("format", "animations", "stages", "transitions", "preview"))
     animations = tuple(_animation(*item) for item in _items(data, "animations", "", limits.ANIMATIONS))
     names = [animation.name.casefold() for animation in animations]
     for index, name in enumerate(names):
@@ -60,8 +77,8 @@ def parse(data: Any) -> Blueprint:
     plain.update({name: _stage(stage, name) for name, stage in stages.items() if stage is not None})
     return Blueprint(
         animations,
-        transitions=Transitions(**_plain(Transitions, data.get("transitions", {}), "transitions")),
-        preview=Preview(**_plain(Preview, data.get("preview", {}), "preview")),
+        transitions=Transitions(**fields_of(Transitions, data.get("transitions", {}), "transitions")),
+        preview=Preview(**fields_of(Preview, data.get("preview", {}), "preview")),
         **plain,
     )
 
@@ -79,11 +96,25 @@ def _object(data: Any, place: str, valid: Collection[str], what: str = "field") 
     return data
 
 
-def _plain(model: type, data: Any, place: str, others: tuple[str, ...] = ()) -> dict[str, Any]:
+def fields_of(model: type, data: Any, place: str, others: tuple[str, ...] = ()) -> dict[str, Any]:
     """The checked values of the declared fields. `others` are the fields that the caller reads."""
     declared = specs(model)
-    given = _object(data, place, (*declared, *others))
-    return {name: declared[name].check(item, _at(place, name)) for name, item in given.items() if name in declared}
+    given = _object(data, place, (*declared, *listings(model), *others))
+    plain = {name: declared[name].check(item, _at(place, name)) for name, item in given.items() if name in declared}
+    return plain | {
+        name: _listing(one, given[name], _at(place, name)) for name, one in listings(model).items() if name in given
+    }
+
+
+def _listing(listing: Listing, data: Any, place: str) -> tuple[Any, ...]:
+    if not listing.key:
+        return tuple(listing.item(**fields_of(listing.item, *item)) for item in _list(data, place, listing.limit))
+    items = []
+    for (name, item), _ in _list(list(_object(data, place, data).items()), place, listing.limit):
+        fields = {listing.short: item} if listing.short and not isinstance(item, dict) else item
+        plain = fields_of(listing.item, fields, f"{place}.{name}")
+        items.append(listing.item(**{**plain, listing.key: TEXT.check(name, place)}))
+    return tuple(items)
 
 
 def _list(data: Any, place: str, limit: int) -> list[tuple[Any, str]]:
@@ -101,8 +132,11 @@ def _items(data: dict[str, Any], name: str, place: str, limit: int) -> list[tupl
 def _stage(data: Any, name: str) -> Stage:
     place = f"stages.{name}"
     data = {"animation": data} if isinstance(data, str) else data
-    plain = _plain(Stage, data, place, ("animation",))
-    stage = Stage(TEXT.check(data.get("animation"), f"{place}.animation"), **plain)
+    plain = fields_of(Stage, data, place, ("animation", "parameters"))
+    given = data.get("parameters", {})
+    values = _object(given, f"{place}.parameters", given).items()
+    own = tuple((key, tuple(item) if isinstance(item, list) else item) for key, item in values)
+    stage = Stage(TEXT.check(data.get("animation"), f"{place}.animation"), own, **plain)
     if stage.cps is not None and stage.duration is not None:
         raise TexturgeError(f"{place}: cps and duration both set the pace. Keep one.")
     if stage.loops == 0 and name != "default":
@@ -110,29 +144,41 @@ def _stage(data: Any, name: str) -> Stage:
     return stage
 
 
-def _default_blend(index: int) -> str:
-    return "additive" if index else "override"
-
-
 def _animation(data: Any, place: str) -> Animation:
-    plain = _plain(Animation, data, place, ("layers",))
+    plain = fields_of(Animation, data, place, ("layers",))
     layers = _items(data, "layers", place, limits.LAYERS)
-    return Animation(tuple(_layer(*item, _default_blend(index)) for index, item in enumerate(layers)), **plain)
+    plain["parameters"] = tuple(
+        _parameter(one, f"{place}.parameters.{one.name}") for one in plain.get("parameters", ())
+    )
+    animation = Animation(tuple(_layer(*item, default_blend(index)) for index, item in enumerate(layers)), **plain)
+    parameters.bound(animation, {}, place)  # checks the bindings
+    return animation
+
+
+def _parameter(parameter: Parameter, place: str) -> Parameter:
+    if not re.fullmatch(r"[\w-]{1,40}", parameter.name):
+        raise TexturgeError(f"{place}: name a parameter with up to 40 letters, digits, - and _.")
+    spec = parameters.spec_of(parameter)
+    default = spec.check(spec.default if parameter.default is None else parameter.default, f"{place}.default")
+    return replace(parameter, default=default)
 
 
 def _layer(data: Any, place: str, blend: str) -> Layer:
-    plain = {"blend": blend, **_plain(Layer, data, place, ("curves",))}
+    plain = {"blend": blend, **fields_of(Layer, data, place, ("curves",))}
     given = _object(data.get("curves", {}), f"{place}.curves", REST, "channel")
     curves = (_curve(name, given[name], f"{place}.curves.{name}") for name in REST if name in given)
     layer = Layer(tuple(curve for curve in curves if curve.keys), **plain)
     if layer.offset >= layer.every:
         raise TexturgeError(f'{place}.offset: {layer.offset} selects nothing. Keep it below "every" ({layer.every}).')
+    for index, selector in enumerate(layer.select):
+        if selector.by == "pattern":
+            selectors.compiled(selector.text, f"{place}.select[{index}].text")
     return layer
 
 
 def _curve(channel: str, data: Any, place: str) -> Curve:
     data = data if isinstance(data, dict) else {"keys": data}
-    plain = _plain(Curve, data, place, ("keys", "modifiers"))
+    plain = fields_of(Curve, data, place, ("keys", "modifiers"))
     keys = sorted((_key(*item) for item in _list(data.get("keys", []), place, limits.KEYS)), key=lambda key: key.time)
     for key, following in pairwise(keys):
         if following.time - key.time < 1e-6 * max(1.0, key.time):
@@ -146,7 +192,7 @@ def _key(data: Any, place: str) -> Key:
         raise wrong(place, "a key: [time, value] or [time, value, interpolation]", data)
     usual: list[Any] = ["linear", {}]
     time, value, interpolation, details = list(data) + usual[len(data) - 2 :]
-    plain = _plain(Key, details, f"{place}[3]", ("left", "right"))
+    plain = fields_of(Key, details, f"{place}[3]", ("left", "right"))
     for side in ("left", "right"):
         if side in details:
             plain[side] = _point(details[side], f"{place}[3].{side}")
@@ -175,73 +221,3 @@ def _modifier(data: Any, place: str) -> Modifier:
         return item if isinstance(item, str | int) else NUMBER.check(item, at)
 
     return tuple(sorted((name, frozen(item, _at(place, name))) for name, item in data.items()))
-
-
-def dump(blueprint: Blueprint) -> dict[str, Any]:
-    """The file's content. Fields at their defaults are left out."""
-    stages = {
-        name: {"animation": stage.animation, **_changed(stage)} if _changed(stage) else stage.animation
-        for name, stage in blueprint.stages.items()
-    }
-    sections = {
-        "animations": [_dump_animation(animation) for animation in blueprint.animations],
-        "stages": stages,
-        "transitions": _changed(blueprint.transitions),
-        "preview": _changed(blueprint.preview),
-    }
-    return {"format": FORMAT, **_changed(blueprint), **_filled(sections)}
-
-
-def _filled(sections: dict[str, Any]) -> dict[str, Any]:
-    return {name: section for name, section in sections.items() if section}
-
-
-def _listed(item: Any) -> Any:
-    return [_listed(part) for part in item] if isinstance(item, tuple) else item
-
-
-def _changed(model: Any, **defaults: Any) -> dict[str, Any]:
-    values = {
-        name: (getattr(model, name), defaults.get(name, spec.default)) for name, spec in specs(type(model)).items()
-    }
-    return {name: _listed(item) for name, (item, default) in values.items() if item != default}
-
-
-def _dump_animation(animation: Animation) -> dict[str, Any]:
-    layers = [
-        {**_changed(layer, blend=_default_blend(index)), "curves": {c.channel: _dump_curve(c) for c in layer.curves}}
-        for index, layer in enumerate(animation.layers)
-    ]
-    return {**_changed(animation), "layers": layers}
-
-
-def _dump_curve(curve: Curve) -> Any:
-    keys = [_dump_key(key) for key in curve.keys]
-    modifiers = [{name: _listed(item) for name, item in modifier} for modifier in curve.modifiers]
-    details = {**_changed(curve), **_filled({"modifiers": modifiers})}
-    return {"keys": keys, **details} if details else keys
-
-
-def _dump_key(key: Key) -> list[Any]:
-    handles = _filled({"left": _listed(key.left), "right": _listed(key.right)})
-    details = {**handles, **_changed(key, **{f"{side}_type": "free" for side in handles})}
-    if details:
-        return [key.time, key.value, key.interpolation, details]
-    return [key.time, key.value] + [key.interpolation] * (key.interpolation != "linear")
-
-
-def save(content: dict[str, Any], path: Path) -> None:
-    with files.written_whole(path) as partial:
-        partial.write_text(to_text(content) + "\n", encoding="utf-8")
-
-
-def to_text(data: Any, indent: str = "") -> str:
-    """JSON for people: whatever fits on a line stays on one."""
-    line = json.dumps(data, ensure_ascii=False)
-    if len(indent) + len(line) <= 96 or not isinstance(data, dict | list):
-        return line
-    inner = indent + "  "
-    if isinstance(data, list):
-        return "[\n" + ",\n".join(inner + to_text(item, inner) for item in data) + f"\n{indent}]"
-    lines = (f"{inner}{json.dumps(name)}: {to_text(item, inner)}" for name, item in data.items())
-    return "{\n" + ",\n".join(lines) + f"\n{indent}}}"

@@ -6,13 +6,7 @@ from typing import Any
 import numpy as np
 
 from .channels import Array
-
-BACK = 1.70158
-ELASTIC_PERIOD = 0.3
-SIDES = ("in", "out", "in-out")
-FAMILIES = ("sine", "quad", "cubic", "quart", "quint", "expo", "circ", "back", "bounce", "elastic")
-EASINGS = tuple(f"{family}-{side}" for family in FAMILIES for side in SIDES)
-INTERPOLATIONS = ("linear", "constant", "bezier", *EASINGS)
+from .model import BACK, ELASTIC_PERIOD
 
 
 def _bounce_in(u: Array) -> Array:

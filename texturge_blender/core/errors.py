@@ -1,6 +1,5 @@
 """The one error that users see, and the wording of its common cases."""
 
-import difflib
 from collections.abc import Iterable
 
 
@@ -14,6 +13,8 @@ class RenderError(TexturgeError):
 
 def unknown(what: str, name: object, valid: Iterable[str], place: str = "") -> TexturgeError:
     """The error for a name that is not among `valid`, with the nearest spelling."""
+    import difflib
+
     names = {option.casefold(): option for option in valid}
     typed = str(name)[:80]
     message = f'{place}: unknown {what} "{typed}".' if place else f'Unknown {what} "{typed}".'
@@ -21,6 +22,6 @@ def unknown(what: str, name: object, valid: Iterable[str], place: str = "") -> T
         return TexturgeError(f"{message} There are none to choose from.")
     nearest = difflib.get_close_matches(typed.casefold(), names, n=1, cutoff=0)[0]
     message += f' Did you mean "{names[nearest]}"?'
-    if 1 < len(names) <= 16:
+    if 1 < len(names) <= 48:
         message += f" Valid: {', '.join(names.values())}."
     return TexturgeError(message)

@@ -4,20 +4,23 @@ Each field is declared once, on its dataclass. The file reader checks against th
 properties stored in a .blend, with their tooltips, are generated from it.
 """
 
+import contextlib
 import dataclasses
 import functools
 import numbers
-from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
 from . import limits
+from .colors import parse_color
 from .errors import TexturgeError, unknown
+
+_SWITCHES = {**dict.fromkeys(("true", "yes", "on", "1"), True), **dict.fromkeys(("false", "no", "off", "0"), False)}
 
 
 @dataclass(frozen=True)
 class Spec:
-    kind: str  # number, integer, switch, choice, text or color
+    kind: str  # number, integer, switch, choice, text, color, or value for any of them
     default: Any
     help: str
     low: float = -limits.VALUE
@@ -25,16 +28,21 @@ class Spec:
     choices: tuple[str, ...] = ()
     # For a field that may be left unset: what a panel offers when it is switched on.
     suggestion: Any = None
+    keyable: bool = False
 
     def check(self, given: Any, place: str) -> Any:
         """`given` as the model holds it."""
         if given is None and self.default is None:
             return None
+        if self.kind == "value":  # checked once its parameter is known
+            return tuple(given) if isinstance(given, list) else given
         if self.kind in ("number", "integer"):
             return self._check_number(given, place)
         if self.kind == "color":
+            if isinstance(given, str):
+                return parse_color(given, place)
             if not isinstance(given, list | tuple) or len(given) not in (3, 4):
-                raise wrong(place, "a colour: [r, g, b] or [r, g, b, a]", given)
+                raise wrong(place, "a colour: #RRGGBB, [r, g, b] or [r, g, b, a]", given)
             return tuple(NOT_NEGATIVE.check(part, place) for part in (*given, 1.0)[:4])
         if self.kind == "switch":
             if not isinstance(given, bool):
@@ -47,6 +55,15 @@ class Spec:
                 raise unknown("value", given, self.choices, place)
             return given.casefold()
         return given
+
+    def read(self, given: Any, place: str) -> Any:
+        """As `check`, but also from text as people type it on a command line, in a cell or in a tag."""
+        if isinstance(given, str) and self.kind in ("number", "integer"):
+            with contextlib.suppress(ValueError):
+                given = float(given)
+        elif isinstance(given, str) and self.kind == "switch":
+            given = _SWITCHES.get(given.strip().casefold(), given)
+        return self.check(given.strip() if isinstance(given, str) and self.kind == "choice" else given, place)
 
     def _check_number(self, given: Any, place: str) -> float:
         whole = self.kind == "integer"
@@ -80,9 +97,28 @@ def choice(choices: tuple[str, ...], help: str) -> Any:
     return declare("choice", choices[0], help, choices=choices)
 
 
+@dataclass(frozen=True)
+class Listing:
+    """A field that lists models. In a file it is an object by the items' `key`, if they have one."""
+
+    item: type
+    limit: int
+    key: str = ""
+    short: str = ""  # the field that a bare value stands for
+
+
+def listed(item: type, key: str = "", short: str = "") -> Any:
+    return dataclasses.field(default=(), metadata={"listing": Listing(item, limits.DETAILS, key, short)})
+
+
 @functools.cache
-def _specs(model: Any) -> dict[str, Spec]:
-    return {field.name: field.metadata["spec"] for field in dataclasses.fields(model) if field.metadata}
+def _declared(model: Any, what: str) -> dict[str, Any]:
+    return {field.name: field.metadata[what] for field in dataclasses.fields(model) if what in field.metadata}
 
 
-specs: Callable[[type], dict[str, Spec]] = _specs
+def specs(model: Any) -> dict[str, Spec]:
+    return _declared(model, "spec")
+
+
+def listings(model: Any) -> dict[str, Listing]:
+    return _declared(model, "listing")

@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import zlib
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -9,9 +10,12 @@ from .errors import TexturgeError
 
 
 @contextlib.contextmanager
-def written_whole(path: Path) -> Iterator[Path]:
-    """A path beside `path` to write to. It takes the place of `path` only if all goes well."""
-    partial = path.with_name(f".texturge-partial-{os.getpid()}{path.suffix}")
+def written_whole(path: Path, is_shared: bool = False) -> Iterator[Path]:
+    """A path beside `path` to write to. It takes the place of `path` only if all goes well.
+
+    What a killed process leaves is replaced by the next try, unless several may be writing at once.
+    """
+    partial = path.with_name(f".texturge-{zlib.crc32(os.fsencode(path.name)) + is_shared * os.getpid():08x}.partial")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         yield partial

@@ -1,10 +1,11 @@
 """What a blueprint holds. Immutable and hashable, so a value is its own fingerprint."""
 
 from dataclasses import dataclass, field
+from typing import Any
 
 from . import limits
-from .easing import BACK, EASINGS
-from .fields import choice, declare
+from .channels import REST, TRACKS
+from .fields import NUMBER, TEXT, Spec, choice, declare, listed
 
 FORMAT = 1
 STAGES = ("intro", "default", "outro")
@@ -13,10 +14,29 @@ ORDERS = ("forward", "reverse", "center", "edges", "random")
 DIRECTIONS = ("forward", "reverse", "ping-pong")
 BLENDS = ("override", "additive", "multiply", "crossfade")
 HANDLE_TYPES = ("auto_clamped", "auto", "vector", "aligned", "free")
+FAMILIES = ("sine", "quad", "cubic", "quart", "quint", "expo", "circ", "back", "bounce", "elastic")
+EASINGS = tuple(f"{family}-{side}" for family in FAMILIES for side in ("in", "out", "in-out"))
+INTERPOLATIONS = ("linear", "constant", "bezier", *EASINGS)
+BACK, ELASTIC_PERIOD = 1.70158, 0.3
+# The kinds of parameter.
+VALUE_SPECS = {
+    "number": NUMBER,
+    "angle": NUMBER,
+    "color": Spec("color", (1.0, 1.0, 1.0, 1.0), ""),
+    "switch": Spec("switch", False, ""),
+    "text": TEXT,
+    "unit": Spec("choice", UNITS[0], "", choices=UNITS),
+    "order": Spec("choice", ORDERS[0], "", choices=ORDERS),
+}
+TARGETS = tuple(dict.fromkeys((*TRACKS, *REST)))
 
 Point = tuple[float, float]
 # An F-curve modifier as (property, value) pairs. Only Blender can evaluate one.
 Modifier = tuple[tuple[str, object], ...]
+
+
+def default_blend(index: int) -> str:
+    return "additive" if index else "override"
 
 
 @dataclass(frozen=True)
@@ -42,14 +62,61 @@ class Curve:
     modifiers: tuple[Modifier, ...] = ()
     # Straight segments that trace the curve as Blender's modifiers and extrapolation leave it.
     traced: tuple[Key, ...] = field(default=(), compare=False, repr=False)
+    # What parameters multiply it by, once they are bound.
+    gains: tuple[Any, ...] = ()
     mute: bool = declare("switch", False, "Leave this channel alone")
     extrapolation: str = choice(("constant", "linear"), "How the curve goes on past its keys, within its layer")
     smoothing: str = choice(("cont_accel", "none"), "How Blender places automatic handles")
 
 
 @dataclass(frozen=True)
+class Parameter:
+    name: str = declare("text", "", "Name of the parameter")
+    kind: str = choice(tuple(VALUE_SPECS), "What kind of value it holds")
+    default: Any = declare("value", None, "Its value unless a text overrides it")
+    min: float = declare("number", -limits.VALUE, "The least that a number may be")
+    max: float = declare("number", limits.VALUE, "The most that a number may be")
+    description: str = declare("text", "", "What it does, in one line")
+
+
+@dataclass(frozen=True)
+class Binding:
+    target: str = declare("text", "", "The field that is set, or the track or channel that is multiplied")
+    parameter: str = declare("text", "", "The parameter that drives it")
+    factor: float = declare("number", 1.0, "Multiplies the parameter")
+    offset: float = declare("number", 0.0, "Added to the parameter")
+
+
+@dataclass(frozen=True)
+class Variation:
+    channel: str = choice(TARGETS, "The track or channel whose movement is multiplied")
+    by: str = choice(("random", "noise", "jitter", "alternate", "ramp", "arc"), "How the factor differs between units")
+    low: float = declare("number", -1.0, "The least factor, or the first unit's")
+    high: float = declare("number", 1.0, "The greatest factor, or the last unit's")
+    rate: float = declare("number", 2.0, "Changes per second of noise and jitter", 0, 1000)
+    correlation: float = declare("number", 0.0, "How alike neighbours are", 0, 1)
+
+
+@dataclass(frozen=True)
+class Selector:
+    by: str = choice(("range", "words", "pattern", "class", "near"), "What picks the glyphs")
+    combine: str = choice(("intersect", "add", "subtract"), "How it combines with the selectors before it")
+    invert: bool = declare("switch", False, "Pick the other glyphs")
+    start: float = declare("number", 0.0, "Where the range begins, as a share of the text")
+    end: float = declare("number", 1.0, "Where the range ends, as a share of the text")
+    offset: float = declare("number", 0.0, "Moves the range along the text")
+    shape: str = choice(("square", "ramp", "triangle", "round", "smooth"), "How the weight runs across the range")
+    text: str = declare("text", "", "Words with spaces or commas between them, or a regular expression")
+    characters: str = choice(("letters", "digits", "punctuation", "cjk"), "The class of characters")
+    radius: float = declare("number", 2.0, "How far the text's effector reaches, in em", 1e-4)
+
+
+@dataclass(frozen=True)
 class Layer:
     curves: tuple[Curve, ...] = ()
+    bind: tuple[Binding, ...] = listed(Binding, key="target", short="parameter")
+    vary: tuple[Variation, ...] = listed(Variation)
+    select: tuple[Selector, ...] = listed(Selector)
     name: str = declare("text", "", "Name of the layer")
     blend: str = choice(BLENDS, "How this layer combines with the layers before it")
     weight: float = declare("number", 1.0, "How much of this layer's result is used")
@@ -63,13 +130,29 @@ class Layer:
     spread: float | None = declare(
         "number", None, "Seconds from the first unit to the last, whatever the text", 0, limits.SECONDS, suggestion=0.5
     )
+    max_beats: int | None = declare(
+        "integer", None, "A longer text takes only this many staggers to get going", 1, suggestion=30
+    )
+    stagger_easing: str = choice(("linear", *EASINGS), "How the units' start times bunch up")
+    pause: float = declare("number", 0.0, "Seconds of rest after a sentence, and half after a comma", 0, 60)
+    unevenness: float = declare("number", 0.0, "How much the beats differ, as a person's typing does", 0, 1)
     every: int = declare("integer", 1, "Select one unit in this many", 1)
     offset: int = declare("integer", 0, "Which unit of each group is selected, counting from 0", 0)
     share: float = declare("number", 1.0, "Select this share of the units, chosen by the seed", 0, 1)
     seed: int = declare("integer", 0, "Picks the random order and selection", -(2**31), 2**31 - 1)
     speed: float = declare("number", 1.0, "How fast each unit plays the curves", 1e-4, 1e4)
+    duration: float | None = declare(
+        "number", None, "Seconds that the keys are stretched to", 1e-3, limits.SECONDS, suggestion=0.5
+    )
+    trim_start: float = declare("number", 0.0, "Seconds cut from the start of the curves", 0, limits.SECONDS)
+    trim_end: float = declare("number", 0.0, "Seconds cut from the end of the curves", 0, limits.SECONDS)
     direction: str = choice(DIRECTIONS, "Which way each unit plays the curves")
     loops: int = declare("integer", 1, "Number of legs; 0 is endless", 0, limits.LOOPS)
+    angle: float = declare("number", 0.0, "Turns the layer's translation and shadow offset, in degrees")
+    alphabet: str = declare(
+        "text", "", "Characters to scramble with; if empty, letters keep their case and digits stay digits"
+    )
+    axis: str = declare("text", "wght", "Tag of the variable font's axis that Font Axis moves")
 
     @property
     def length(self) -> float:
@@ -80,8 +163,10 @@ class Layer:
 @dataclass(frozen=True)
 class Animation:
     layers: tuple[Layer, ...] = ()
+    parameters: tuple[Parameter, ...] = listed(Parameter, key="name")
     name: str = declare("text", "", "Name of the animation")
     description: str = declare("text", "", "What the animation looks like, in one line")
+    group: str = declare("text", "", "Heading under which the picker lists it")
     hide_before_start: bool = declare("switch", False, "Hide each glyph until its turn")
 
     @property
@@ -93,6 +178,7 @@ class Animation:
 @dataclass(frozen=True)
 class Stage:
     animation: str
+    parameters: tuple[tuple[str, Any], ...] = ()
     cps: float | None = declare("number", None, "Glyphs per second", suggestion=12.0)
     duration: float | None = declare("number", None, "Seconds that the stage lasts", 0, limits.SECONDS, suggestion=1.0)
     direction: str = choice(DIRECTIONS, "Which way the stage plays its animation")
@@ -104,6 +190,7 @@ class Transitions:
     intro_to_default: float = declare("number", 0.1, "Seconds of cross-fade into the default stage", 0, limits.SECONDS)
     default_to_outro: float = declare("number", 0.1, "Seconds of cross-fade into the outro", 0, limits.SECONDS)
     easing: str = choice(("linear", *EASINGS), "Easing of both cross-fades")
+    per_glyph: bool = declare("switch", False, "Each glyph enters the default stage as soon as its own intro ends")
 
 
 @dataclass(frozen=True)

@@ -1,191 +1,192 @@
-"""From channel values to rows: what the player needs in order to draw each glyph and each shadow.
-
-A row holds a position, a rotation (a quaternion), a scale and a shear that is applied first; a shape; a tint;
-a veil (the tint's share, and 1 - opacity); and a piece, which changes when the pose jumps, so that motion blur
-sees two objects and leaves no streak. Only the columns that the program can change are made.
-"""
+"""From channel values to rows (core/rows.py). Only the columns and the slots that the kit calls for are made."""
 
 from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 
-from .anchors import AnchorBoxes, LineSpacing
-from .channels import TRACK_OF, Array, States, value
+from . import bars
+from .blend import laid_over, painted
+from .channels import Array, States, value
+from .counting import Number
+from .faces import Face, Faces, nearest
+from .kit import BLURS, Kit, Stock
+from .markup import Passage
 from .program import Program
-
-# Column name to an array of (times, slots, width). Slots are the glyphs, then their shadows.
-Rows = dict[str, Array]
-WIDTHS = {"position": 3, "rotation": 4, "scale": 3, "shear": 2, "tint": 3, "veil": 2, "rest": 3, "shape": 1, "piece": 1}
-WHOLE_NUMBERS = ("shape", "piece")
-
-# Each outline exists in three materials: row shape = outline * LOOKS + look. Row shape 0 draws nothing.
-LOOKS = 3
-SOLID, FADING, FLAT = range(LOOKS)
+from .rows import BLANK, FLAT, LOOKS, SOLID, Draft, Rows, dressed
+from .run import GlyphRun
+from .transform import Linear, Placer
 
 # Glyphs lie on slightly different planes so that overlaps never fight for depth. In em.
-_LIFT, _PLANES, _SHADOW_GAP = 0.0009, 61, 0.004
+_LIFT, _PLANES, _OUTLINE_GAP, _SHADOW_GAP = 0.0009, 61, 0.0015, 0.004
 _POSES_PER_CHUNK = 24_000  # keeps the temporaries in the processor's cache
 
-Vector = tuple[Any, Any, Any]
+
+def slot_counts(run: GlyphRun, passage: Passage, kit: Kit) -> list[int]:
+    """The size of each group of slots, in the order of the Poser's drafts."""
+    copies = (1 + kit.rolls) * (1 + kit.outline) * (1 + kit.shadow)
+    return [len(run)] * copies + bars.slot_counts(run, passage, kit)
 
 
-def _turn(a: Any, b: Any, cos: Any, sin: Any) -> tuple[Any, Any]:
-    return a * cos - b * sin, a * sin + b * cos
+def _color(states: States, track: str) -> list[Any]:
+    return [value(states, f"{track}.{part}") for part in "rgba"]
 
 
-class _Linear:
-    """Scale, shear and rotation of the glyphs, in their own frames."""
-
-    def __init__(self, states: States) -> None:
-        self.scale = [value(states, f"scale.{axis}") for axis in "xyz"]
-        self.shear = [states.get(f"shear.{axis}") for axis in "xy"]
-        halves = {axis: states[name] * (np.pi / 360) for axis in "xyz" if (name := f"rotation.{axis}") in states}
-        self._halves = {axis: (np.cos(half), np.sin(half)) for axis, half in halves.items()}
-        self._turns = {axis: (1 - 2 * sin * sin, 2 * sin * cos) for axis, (cos, sin) in self._halves.items()}
-
-    def __call__(self, x: Any, y: Any, z: Any) -> Vector:
-        x, y, z = x * self.scale[0], y * self.scale[1], z and z * self.scale[2]
-        across, upward = self.shear
-        x, y = x if across is None else x + across * y, y if upward is None else y + upward * x
-        if "x" in self._turns:
-            y, z = _turn(y, z, *self._turns["x"])
-        if "y" in self._turns:
-            z, x = _turn(z, x, *self._turns["y"])
-        if "z" in self._turns:
-            x, y = _turn(x, y, *self._turns["z"])
-        return x, y, z
-
-    def quaternion(self, half_heading: tuple[Array, Array] | None) -> tuple[Any, Any, Any, Any]:
-        z = self._halves.get("z", (1.0, 0.0))
-        z = z if half_heading is None else _turn(*z, *half_heading)
-        if "x" not in self._halves and "y" not in self._halves:
-            return z[0], 0.0, 0.0, z[1]
-        (cx, sx), (cy, sy) = (self._halves.get(axis, (1.0, 0.0)) for axis in "xy")
-        w, k = _turn(cx * cy, -sx * sy, *z)
-        i, j = _turn(sx * cy, cx * sy, *z)
-        return w, i, j, k
-
-    def shear_first(self) -> tuple[Any, Any]:
-        """The shear that, applied before the scale, equals the channel's applied after it."""
-        x, y = (np.where(np.abs(factor) < 1e-6, np.float32(1e-6), factor) for factor in self.scale[:2])
-        across, upward = self.shear
-        return 0.0 if across is None else across * y / x, 0.0 if upward is None else upward * x / y
+def _over(color: tuple[float, ...], states: States, track: str) -> list[Any]:
+    """A look's colour, with its track laid over it."""
+    resting = painted(track, color)
+    return _color(resting | laid_over(resting, {c: states[c] for c in resting.keys() & states.keys()}), track)
 
 
 class Poser:
-    def __init__(self, program: Program, with_rest: bool = False) -> None:
-        """`with_rest` adds each glyph's resting place, which materials need for texture coordinates."""
-        self.program, run = program, program.run
-        glyphs = run.glyphs
-        tracks = {TRACK_OF[channel].name for channel in program.channels}
-        self._count = len(run)
-        self._shadows = "shadow_color.a" in program.channels
-        self.slots = self._count * (1 + self._shadows)
-        self._curved = bool(glyphs["angle"].any())
-        wanted = {
-            "rotation": "rotation" in tracks or self._curved,
-            "shear": "shear" in tracks,
-            "tint": "color.a" in program.channels or self._shadows,
-            "veil": bool(program.channels & {"opacity", "color.a", "shadow_color.a"}),
-            "rest": with_rest,
-            "piece": program.has_jumps,
-        }
-        self.columns = tuple(name for name in WIDTHS if wanted.get(name, True))
-        self.looks = {FADING: "opacity" in program.channels, FLAT: self._shadows}
+    def __init__(self, program: Program, numbers: tuple[Number, ...], kit: Kit, stock: Stock) -> None:
+        self.program, self._kit, self._tables, run = program, kit, stock.tables, program.run
+        self._counts = slot_counts(run, program.passage, kit)
+        self._placer = Placer(run, program.script.blueprint.anchor, kit.tracks)
+        self._faces = Faces(program, numbers, kit, stock)
+        self._bars = bars.Bars(program, kit, stock.quad) if kit.wants.quad and len(run.inked) else None
+        planes = max(min(len(run), _PLANES), 1)
+        self._lift = (np.arange(len(run)) % planes * (_LIFT * run.em / planes)).astype(np.float32)
+        self.has_jumps = program.has_jumps or self._faces.swaps or "cursor" in kit.channels
 
-        self._x, self._y = np.ascontiguousarray(glyphs["origin"].T)
-        self._angle = np.ascontiguousarray(glyphs["angle"])
-        self._shape = glyphs["shape"] * np.int32(LOOKS)
-        self._inked = self._shape > 0
-        planes = max(min(self._count, _PLANES), 1)
-        self._lift = (np.arange(self._count) % planes * (_LIFT * run.em / planes)).astype(np.float32)
-        self._spacing = LineSpacing(run) if "letter_spacing" in tracks else None
-        self._boxes = AnchorBoxes(run, program.anchor) if tracks & {"rotation", "scale", "shear"} else None
-        if self._boxes:
-            own_frame = np.exp(-1j * self._angle)
-            parts = (self._boxes.corner - (self._x + 1j * self._y), self._boxes.across, self._boxes.up)
-            self._box = np.array([[(p * own_frame).real, (p * own_frame).imag] for p in parts], np.float32)
-
-    def rows(self, seconds: Array) -> Rows:
-        """The rows at each of the ascending `seconds`."""
-        rows = {
-            name: np.empty((len(seconds), self.slots, WIDTHS[name]), np.int32 if name in WHOLE_NUMBERS else np.float32)
-            for name in self.columns
-        }
-        step = max(_POSES_PER_CHUNK // max(self.slots, 1), 1)
-        for first in range(0, len(seconds) if self.slots else 0, step):
-            chunk = slice(first, first + step)
-            for number, parts in enumerate(self._slot_groups(seconds[chunk])):
-                slots = slice(number * self._count, (number + 1) * self._count)
+    def write(self, rows: Rows, seconds: Array) -> None:
+        """Fill in `rows`, which has a line for each of the ascending `seconds`."""
+        slots = sum(self._counts)
+        step = max(_POSES_PER_CHUNK // max(len(self.program.run), 1), 1)
+        for first in range(0, len(seconds) if slots else 0, step):
+            chunk, start = slice(first, first + step), 0
+            for count, draft in zip(self._counts, self._drafts(seconds[chunk], "piece" in rows), strict=True):
                 for name, column in rows.items():
-                    for index, part in enumerate(parts[name]):
-                        column[chunk, slots, index] = part
-        return rows
+                    for index, part in enumerate(draft.get(name, BLANK[name])):
+                        column[chunk, start : start + count, index] = part
+                start += count
 
-    def _slot_groups(self, seconds: Array) -> Iterator[dict[str, Any]]:
-        """The components of each column for the glyphs, then for their shadows."""
+    def _drafts(self, seconds: Array, with_pieces: bool) -> Iterator[Draft]:
+        kit, run, placer = self._kit, self.program.run, self._placer
         states = self.program.evaluate(seconds)
-        linear = _Linear(states)
+        faces = self._faces(states, seconds)
+        linear, shift = Linear(states), placer.shifts(states)
+        offsets = placer.offsets(states, linear, shift)
         opacity = value(states, "opacity")
-        drawn = self._inked & (opacity > 0) & (linear.scale[0] != 0) & (linear.scale[1] != 0)
-        half_heading = (np.cos(self._angle / 2), np.sin(self._angle / 2)) if self._curved else None
-        glyphs: dict[str, Any] = {
-            "position": self._position(states, linear),
-            "rotation": linear.quaternion(half_heading),
+        if "scale" in kit.tracks:
+            opacity = opacity * ((linear.scale[0] != 0) & (linear.scale[1] != 0))
+        common: Draft = {
+            "rotation": linear.quaternion(placer.half_heading),
             # A flat glyph with no depth scale would have no normal.
             "scale": (*linear.scale[:2], np.where(linear.scale[2] == 0, 1e-4, linear.scale[2])),
-            "tint": [value(states, f"color.{part}") for part in "rgb"],
-            "veil": (value(states, "color.a"), 1 - opacity),
-            "rest": (self._x, self._y, self._angle),
-            "shape": [(self._shape + (opacity < 1)) * drawn],
+            "rest": (placer.x, placer.y, placer.angle),
+            "piece": [self.program.pieces(seconds) if with_pieces else 0],
         }
-        if "shear" in self.columns:
-            glyphs["shear"] = linear.shear_first()
-        if "piece" in self.columns:
-            glyphs["piece"] = [self.program.pieces(seconds) % (2**31 // self.slots - 1)]
-        yield glyphs
-        if self._shadows:
-            yield self._shadow(glyphs, states, linear, drawn)
+        if "shear" in kit.tracks:
+            common["shear"] = linear.shear_first()
+        back, front = self._depths(linear, offsets[2], opacity) if kit.shadow or self._bars else (0.0, 0.0)
 
-    def _position(self, states: States, linear: _Linear) -> Vector:
-        em = self.program.run.em
-        x, y, z = (states[name] * em if (name := f"translation.{axis}") in states else 0.0 for axis in "xyz")
-        shift: Any = 0.0
-        if self._spacing:
-            shift = self._spacing.shifts(value(states, "letter_spacing")) * em
-            x = x + shift
-        if self._boxes:
-            across, up = value(states, "pivot.x"), value(states, "pivot.y")
-            pivot_x, pivot_y = (
-                self._box[0, axis] + self._box[1, axis] * across + self._box[2, axis] * up for axis in (0, 1)
+        for face in faces:
+            draft = {**common, **self._placed(face, states, linear, offsets)}
+            if self._faces.swaps:
+                draft["piece"] = [common["piece"][0] + face.shape]
+            shown = opacity if isinstance(face.opacity, float) else opacity * face.opacity
+            parts = [(self._fill(draft, face, states, shown), False)]
+            if kit.outline:
+                parts.append((self._outline(draft, face, states, shown), True))
+            yield from (part for part, _ in parts)
+            for part, is_outline in parts if kit.shadow else ():
+                yield self._shadow(part, None if is_outline else face, states, back - front)
+        if self._bars:
+            yield from self._bars.drafts(states, seconds, shift, back - _SHADOW_GAP * run.em)
+
+    def _placed(self, face: Face, states: States, linear: Linear, offsets: tuple[Any, ...]) -> Draft:
+        x, y, z = offsets
+        if self._faces.swaps:
+            x, y, z = (own + more for own, more in zip(offsets, linear(face.x, face.y, 0.0), strict=True))
+        draft: Draft = {"position": (*self._placer.place(x, y), self._lift + z)}
+        if "clip" in self._kit.effects:
+            run = self.program.run
+            half = (run.ascent + run.descent) / 2 + (0.02 + max(self._kit.wants.widths, default=0)) * run.em
+            on = ((value(states, "mask") >= 0.5) | face.masked) / np.float32(half)
+            draft["clip"] = (
+                linear(1.0, 0.0, 0.0)[1] * on,
+                linear(0.0, 1.0, 0.0)[1] * on,
+                (y - (run.ascent - run.descent) / 2) * on,
             )
-            if self._spacing:  # the box stretches with its letters
-                left, right = shift[:, self._boxes.leftmost], shift[:, self._boxes.rightmost]
-                pivot_x = pivot_x + (left + (right - left) * across - shift)
-            moved = linear(pivot_x, pivot_y, 0.0)
-            x, y, z = x + pivot_x - moved[0], y + pivot_y - moved[1], z - moved[2]
-        if self._curved:
-            x, y = _turn(x, y, np.cos(self._angle), np.sin(self._angle))
-        return self._x + x, self._y + y, self._lift + z
+        return draft
 
-    def _shadow(self, glyphs: dict[str, Any], states: States, linear: _Linear, drawn: Array) -> dict[str, Any]:
+    def _blurred(self, shape: Any, blur: Any) -> tuple[Any, Any]:
+        """The shapes to draw, and how far through its card's pictures each one is."""
+        if not self._kit.wants.cards:
+            return shape, 0.0
+        level = np.where(blur > BLURS[0] / 2, np.interp(blur, BLURS, np.arange(len(BLURS)) + 1), 0).astype(np.float32)
+        return np.where(level > 0, self._tables["cards"][shape, 0], shape), level
+
+    def _fill(self, draft: Draft, face: Face, states: States, opacity: Any) -> Draft:
+        shape, level = self._blurred(face.shape, value(states, "blur"))
+        alpha = opacity * states["fill"] if "fill" in states else opacity
+        *tint, share = _color(states, "color")
+        return {
+            **draft,
+            "shape": [dressed(shape, SOLID, alpha, level > 0)],
+            "tint": tint,
+            "veil": (share, 1 - alpha),
+            "trim": (level, 0.0),
+        }
+
+    def _outline(self, draft: Draft, face: Face, states: States, opacity: Any) -> Draft:
+        look, wants = self._kit.settings.look, self._kit.wants
+        step = nearest((0.0, *wants.widths), look.outline_width * look.outline + value(states, "outline_width"))
+        shape, drawn = self._tables["rings"][face.shape, step], value(states, "write_on")
+        if wants.strokes:
+            shape = np.where(drawn < 1, self._tables["strokes"][face.shape, step], shape) * (drawn > 0)
+        alpha = opacity * np.clip(1 - value(states, "blur") / BLURS[1], 0, 1)  # it has no blurred picture
+        if look.outline:
+            *tint, share = _over((*look.outline_color[:3], 1.0), states, "outline_color")
+            alpha = alpha * look.outline_color[3]
+        else:  # one that only a layer asks for is in the letters' own material
+            *tint, share = _color(states, "outline_color")
+        x, y, z = draft["position"]
+        return {
+            **draft,
+            "position": (x, y, z - _OUTLINE_GAP * self.program.run.em),
+            "shape": [dressed(shape, FLAT if look.outline else SOLID, alpha)],
+            "tint": tint,
+            "veil": (share, 1 - alpha),
+            "trim": (0.0, 1 - drawn),
+        }
+
+    def _depths(self, linear: Linear, z: Any, opacity: Any) -> tuple[Any, Any]:
+        """The depth behind all glyphs, and how far each reaches toward the reader, by a box that holds it."""
         run = self.program.run
-        x, y, z = glyphs["position"]
-        # How far each posed glyph reaches toward and away from the reader, by a box that holds it.
+        if linear.is_planar and isinstance(z, float) and not run.depth:
+            return 0.0, 0.0
         left, right = run.glyphs["ink"].T
         middle = z + linear((left + right) / 2, run.em * 0.3, 0.0)[2]
         sides = (((right - left) / 2, 0.0, 0.0), (0.0, run.em * 0.6, 0.0), (0.0, 0.0, run.depth))
         reach = sum(np.abs(linear(*side)[2]) for side in sides)
-        back = np.atleast_2d(np.where(drawn, middle - reach - self._lift, np.inf)).min(axis=1, keepdims=True)
-        front = np.minimum(back, -run.depth) - _SHADOW_GAP * run.em + self._lift
+        back = np.atleast_2d(np.where((opacity > 0) & (right > left), middle - reach, np.inf)).min(
+            axis=1, keepdims=True
+        )
+        return np.minimum(back, -run.depth), middle + reach
 
-        alpha = value(states, "shadow_color.a") * value(states, "opacity")
-        offset_x, offset_y = (value(states, f"shadow_offset.{axis}") * run.em for axis in "xy")
+    def _shadow(self, part: Draft, face: Face | None, states: States, sunk: Any) -> Draft:
+        """The shadow of a fill, whose `face` is given, or of an outline."""
+        look, em = self._kit.settings.look, self.program.run.em
+        *tint, alpha = (
+            _over(look.shadow_color, states, "shadow_color") if look.shadow else _color(states, "shadow_color")
+        )
+        alpha = alpha * (1 - part["veil"][1])
+        if face:
+            shape, level = self._blurred(face.shape, np.hypot(value(states, "blur"), look.shadow_blur))
+        else:
+            shape, level = part["shape"][0] // LOOKS * (not look.shadow_blur), 0.0
+        x, y, z = part["position"]
+        right, up = (
+            value(states, f"shadow_offset.{axis}") + rest * look.shadow
+            for axis, rest in (("x", look.shadow_x), ("y", look.shadow_y))
+        )
         return {
-            **glyphs,
-            "position": (x + offset_x, y + offset_y, z + front - (middle + reach)),
-            "tint": [value(states, f"shadow_color.{part}") for part in "rgb"],
+            **part,
+            "position": (x + right * em, y + up * em, z + sunk - _SHADOW_GAP * em),
+            "shape": [dressed(shape, FLAT, alpha, level > 0)],
+            "tint": tint,
             "veil": (1.0, 1 - alpha),
-            "shape": [(self._shape + FLAT) * (drawn & (alpha > 0))],
+            "trim": (level, part["trim"][1]),
         }

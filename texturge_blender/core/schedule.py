@@ -1,16 +1,33 @@
 """When each glyph plays a layer's curves."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 
-from . import seeded
+from . import characters, seeded
 from .channels import EPSILON, Array
+from .easing import ease
 from .model import Layer
 from .run import GlyphRun
 
-# Keeps the order and the selection of one seed independent.
-_ORDER_STREAM, _SHARE_STREAM = 1, 2
+# Keeps the uses of one seed independent.
+_ORDER_STREAM, _SHARE_STREAM, _BEAT_STREAM = 1, 2, 3
+
+
+@dataclass(frozen=True)
+class Cast:
+    """The glyphs that play an animation, with what the text asks of each. Every run is numbered on its own."""
+
+    runs: tuple[GlyphRun, ...]
+    cps: float | None = None
+    pace: Array | None = None  # of a single run
+    wait: Any = 0.0  # seconds; endless layers ignore it
+    delay: Any = 0.0
+    skip: Any = np.False_
+    # By channel: what it is multiplied by, and what is then added.
+    tweaks: dict[str, tuple[Array, Array]] = field(default_factory=dict)
+    effector: tuple[float, ...] | None = None
 
 
 @dataclass(frozen=True)
@@ -18,6 +35,7 @@ class Schedule:
     unit: Array  # per glyph
     begin: Array  # seconds, per glyph
     selected: Array
+    cell: Array  # the start and the width of each glyph's unit, as shares of its run
 
 
 def leg_of(x: Array, length: float, loops: int) -> Array:
@@ -53,20 +71,43 @@ def ranks(order: str, count: int, seed: int) -> Array:
     return unit
 
 
-def schedule(layer: Layer, run: GlyphRun, cps: float | None = None) -> Schedule:
+def _delays(layer: Layer, run: GlyphRun, rank: Array, cps: float | None, pace: Array | None) -> Array:
+    """Seconds from the first rank to each rank."""
+    last = int(rank.max(initial=0))
+    staggered = (layer.stagger if layer.spread is None else layer.spread) > 0
+    beats: Array
+    if cps is not None and staggered and layer.loops:
+        beats, beat = np.bincount(rank, run.counted(layer.unit, layer.count_spaces), last + 1), 1 / max(cps, 1.0)
+        squeeze = 1.0
+    else:
+        beats, beat = np.ones(last + 1), layer.stagger if layer.spread is None else layer.spread / max(last, 1)
+        squeeze = min(layer.max_beats / max(last, 1), 1) if layer.max_beats and layer.spread is None else 1.0
+    if layer.unevenness:
+        beats *= 1 + layer.unevenness * (2 * seeded.uniform(layer.seed, _BEAT_STREAM, np.arange(last + 1)) - 1)
+    if pace is not None and layer.loops:
+        beats *= np.bincount(rank, 1 / pace, last + 1) / np.maximum(np.bincount(rank, minlength=last + 1), 1)
+    delays = (np.cumsum(beats) - beats) * beat
+    if layer.stagger_easing != "linear" and delays[-1]:
+        delays = np.maximum(ease(layer.stagger_easing, delays / delays[-1]), 0) * delays[-1]
+    if layer.pause:
+        rests = np.zeros(last + 1)
+        np.maximum.at(rests, rank, characters.rests(run))
+        delays += (np.cumsum(rests) - rests) * layer.pause
+    return delays * squeeze
+
+
+def _schedule_run(layer: Layer, run: GlyphRun, cast: Cast) -> tuple[Array, ...]:
     unit = run.units(layer.unit, layer.count_spaces)
     count = int(unit.max(initial=0)) + 1
     rank = ranks(layer.order, count, layer.seed)[unit]
-    staggered = (layer.stagger if layer.spread is None else layer.spread) > 0
-    if cps is not None and staggered and layer.loops:
-        per_rank = np.bincount(rank, run.counted(layer.unit, layer.count_spaces))
-        delay = (np.cumsum(per_rank) - per_rank)[rank] / max(cps, 1.0)
-    elif layer.spread is None:
-        delay = rank * layer.stagger
-    else:
-        delay = rank * (layer.spread / rank.max(initial=1))
-
-    selected = unit % layer.every == layer.offset
+    selected = unit % layer.every == layer.offset % layer.every
     if layer.share < 1:
         selected &= seeded.shuffled_ranks(count, layer.seed, _SHARE_STREAM)[unit] < round(layer.share * count)
-    return Schedule(unit, layer.start + delay, selected)
+    return unit, _delays(layer, run, rank, cast.cps, cast.pace)[rank], selected, np.full(len(run), 1 / count)
+
+
+def schedule(layer: Layer, cast: Cast) -> Schedule:
+    parts = zip(*(_schedule_run(layer, run, cast) for run in cast.runs), strict=True)
+    unit, delay, selected, width = map(np.concatenate, parts)
+    begin = layer.start + delay + cast.delay + (cast.wait if layer.loops else 0)
+    return Schedule(unit, begin, selected & ~cast.skip, np.stack([unit * width, width]))

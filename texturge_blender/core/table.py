@@ -6,7 +6,7 @@ row = clamp(base + sample, low, high).
 """
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -14,7 +14,7 @@ import numpy as np
 from . import limits
 from .channels import Array
 from .errors import TexturgeError
-from .pose import WIDTHS, Rows
+from .rows import WIDTHS, Rows
 
 # A frame this close to a sample is that sample. Blender's scene time is a 32-bit float.
 SNAP = 0.002
@@ -84,6 +84,10 @@ class Table:
     is_compact: bool = False
 
 
+def row_bytes(columns: Iterable[str]) -> int:
+    return 4 * sum(WIDTHS[name] for name in columns)
+
+
 def dense(grid: Grid, rows: Rows) -> Table:
     slots = rows["shape"].shape[1]
     return Table(grid, slots, {name: column.reshape(-1, WIDTHS[name]) for name, column in rows.items()})
@@ -105,13 +109,13 @@ def compact(grid: Grid, slots: int, rows_at: Callable[[Array], Rows]) -> Table:
         kept.append({name: column.take(picks, axis=0) for name, column in dense(grid, rows).columns.items()})
         directory.append(total + np.stack([starts - low - first, starts, starts + counts - 1], axis=1))
         total += len(slot)
-        row_bytes = 4 * sum(WIDTHS[name] for name in rows)
-        if total > _EXACT_ROWS or total * (row_bytes + 12) > limits.TABLE_BYTES:
-            raise _too_large(f"over {min(limits.TABLE_BYTES, _EXACT_ROWS * (row_bytes + 12)) >> 20} MB")
+        width = row_bytes(rows)
+        if total > _EXACT_ROWS or total * (width + 12) > limits.TABLE_BYTES:
+            raise _too_large(f"over {min(limits.TABLE_BYTES, _EXACT_ROWS * (width + 12)) >> 20} MB")
 
     columns = {name: np.concatenate([part.pop(name) for part in kept]) for name in list(kept[0])}
     entries = np.stack(directory)
-    if grid.count * slots <= _EXACT_ROWS and grid.count * slots * row_bytes <= 1.2 * total * (row_bytes + 12):
+    if grid.count * slots <= _EXACT_ROWS and grid.count * slots * width <= 1.2 * total * (width + 12):
         sample = np.arange(grid.count)
         base, low, high = (entries[sample // page, :, part] for part in range(3))
         picks = np.clip(base + sample[:, None], low, high).ravel()

@@ -4,56 +4,73 @@ The parts are spread over a grid, so that none makes a hole in another and a ver
 """
 
 import math
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from ..core.channels import Array
-from ..core.run import GlyphRun
-from .outline import Layout, Part
+from .outline import Part, Shape, Sheet
 from .scratch import Scratch
+from .source import fill_mode_of, resolution_of
 
-SHAPE_ATTRIBUTE = "texturge_shape"
+SHAPE_ATTRIBUTE, NOTES_ATTRIBUTE = "texturge_shape", "texturge_notes"
 
 
-def fill(layout: Layout, curve: Any, depsgraph: Any, target: Any, first_shape: int = 1) -> GlyphRun:
-    """Add the shapes to the BMesh `target`, numbered from `first_shape`, and return the run with its ink measured."""
-    parts = [part for shape in layout.shapes for part in shape]
-    shape_of_part = np.repeat(np.arange(len(layout.shapes)), [len(shape) for shape in layout.shapes])
-    if not parts:
-        return layout.run
+def fill(shapes: list[Shape], first: int, curve: Any, depsgraph: Any, target: Any) -> Array:
+    """Add the shapes to the BMesh `target`, numbered from `first`. Returns each one's least and greatest x, y and z."""
+    numbered = list(enumerate(shapes, first))
+    parts = [(n, part) for n, shape in numbered if not isinstance(shape, Sheet) for part in shape if part.contours]
+    sheets = [(number, shape) for number, shape in numbered if isinstance(shape, Sheet) and len(shape.points)]
+    bounds = np.full((len(shapes), 2, 3), np.nan, np.float32)
+    with Scratch() as scratch:
+        if parts:
+            mesh, points, owners = _filled(parts, curve, scratch, depsgraph)
+            _add(mesh, owners, target)
+            np.fmin.at(bounds[:, 0], owners - first, points)
+            np.fmax.at(bounds[:, 1], owners - first, points)
+        # The player finds a shape by its place in a row, so one that came out empty keeps its place with one point.
+        empty = {number for number, _ in numbered if np.isnan(bounds[number - first, 0, 0])} - dict(sheets).keys()
+        if sheets := sheets + [(number, Sheet(np.zeros(1, complex), [])) for number in sorted(empty)]:
+            _add(*_joined(sheets, scratch), target)
+    return np.nan_to_num(bounds)
+
+
+def _add(mesh: Any, owners: Array, target: Any) -> None:
+    mesh.attributes.new(SHAPE_ATTRIBUTE, "INT", "POINT").data.foreach_set("value", owners.astype(np.int32))
+    target.from_mesh(mesh)
+
+
+def _filled(numbered: list[tuple[int, Part]], curve: Any, scratch: Scratch, depsgraph: Any) -> tuple[Any, Array, Array]:
+    """The mesh, its points, and the shape that each belongs to."""
+    parts = [part for _, part in numbered]
     columns = math.isqrt(len(parts)) + 1
     cell = 2.5 * (max(np.abs(contour.points).max() for part in parts for contour in part.contours) + _reach(curve))
     centres = np.column_stack(np.divmod(np.arange(len(parts)), columns)) * cell
+    spread = _spread(parts, centres, curve, scratch, depsgraph)
+    mesh = (scratch.evaluated(spread) if curve.bevel_object or curve.taper_object else spread).to_mesh()
+    points = np.empty((len(mesh.vertices), 3), np.float32)
+    mesh.vertices.foreach_get("co", points.ravel())
+    part_of = np.clip(np.rint(points[:, :2] / cell).astype(np.intp) @ (columns, 1), 0, len(parts) - 1)
+    points[:, :2] -= centres[part_of]
+    mesh.vertices.foreach_set("co", points.ravel())
+    materials = np.array([part.material for part in parts], np.int32)
+    mesh.polygons.foreach_set("material_index", materials[part_of[_first_vertices(mesh)]])
+    return mesh, points, np.array([number for number, _ in numbered])[part_of]
 
-    with Scratch() as scratch:
-        spread = _spread(parts, centres, curve, scratch, depsgraph)
-        mesh = (scratch.evaluated(spread) if curve.bevel_object or curve.taper_object else spread).to_mesh()
-        points = np.empty((len(mesh.vertices), 3), np.float32)
-        mesh.vertices.foreach_get("co", points.ravel())
-        part_of = np.clip(np.rint(points[:, :2] / cell).astype(np.intp) @ (columns, 1), 0, len(parts) - 1)
-        points[:, :2] -= centres[part_of]
-        mesh.vertices.foreach_set("co", points.ravel())
 
-        # A shape that came out empty gets no number.
-        filled, rank = np.unique(shape_of_part[part_of], return_inverse=True)
-        mesh.attributes.new(SHAPE_ATTRIBUTE, "INT", "POINT").data.foreach_set(
-            "value", (rank + first_shape).astype("i4")
-        )
-        materials = np.array([part.material for part in parts], np.int32)
-        mesh.polygons.foreach_set("material_index", materials[part_of[_first_vertices(mesh)]])
-        target.from_mesh(mesh)
-
-    numbers, ink = np.zeros(len(layout.shapes) + 1, np.int32), np.zeros((len(layout.shapes) + 1, 2), np.float32)
-    numbers[filled + 1] = np.arange(len(filled)) + first_shape
-    if len(points):
-        order = np.argsort(rank, kind="stable")
-        firsts = np.searchsorted(rank[order], np.arange(len(filled)))
-        ink[filled + 1] = np.column_stack([end.reduceat(points[order, 0], firsts) for end in (np.minimum, np.maximum)])
-    glyphs = layout.run.glyphs.copy()
-    glyphs["ink"], glyphs["shape"] = ink[glyphs["shape"]], numbers[glyphs["shape"]]
-    return replace(layout.run, glyphs=glyphs, depth=float(np.abs(points[:, 2]).max(initial=0)))
+def _joined(numbered: list[tuple[int, Sheet]], scratch: Scratch) -> tuple[Any, Array]:
+    sheets, mesh = [sheet for _, sheet in numbered], scratch.mesh()
+    sizes = [len(sheet.points) for sheet in sheets]
+    points = np.concatenate([sheet.points for sheet in sheets])
+    starts = np.cumsum(sizes) - sizes
+    faces = [face for sheet, start in zip(sheets, starts, strict=True) for face in np.add(sheet.faces, start).tolist()]
+    mesh.from_pydata(np.column_stack([points.real, points.imag, np.zeros(len(points))]), [], faces)
+    mesh.polygons.foreach_set("material_index", [sheet.material for sheet in sheets for _ in sheet.faces])
+    if any(sheet.notes is not None for sheet in sheets):
+        notes = np.concatenate([np.zeros((len(one.points), 3)) if one.notes is None else one.notes for one in sheets])
+        attribute = mesh.attributes.new(NOTES_ATTRIBUTE, "FLOAT_VECTOR", "POINT")
+        attribute.data.foreach_set("vector", notes.astype(np.float32).ravel())
+    return mesh, np.repeat([number for number, _ in numbered], sizes)
 
 
 def _reach(curve: Any) -> float:
@@ -81,7 +98,7 @@ def _spread(parts: list[Part], centres: Array, curve: Any, scratch: Scratch, dep
     # Blender fills each material apart, which is faster than all at once.
     groups = np.repeat(np.arange(len(parts), dtype=np.int32) % 32_000, [len(part.contours) for part in parts])
     splines.foreach_set("material_index", groups)
-    spread.data.resolution_u = curve.render_resolution_u or curve.resolution_u
+    spread.data.resolution_u, spread.data.fill_mode = resolution_of(curve), fill_mode_of(curve)
     return spread
 
 

@@ -23,6 +23,18 @@ class Scratch:
         self._made += [(bpy.data.curves, curve), (bpy.data.objects, holder)]
         return holder
 
+    def mesh(self) -> Any:
+        self._made.append((bpy.data.meshes, bpy.data.meshes.new(".Texturge Scratch")))
+        return self._made[-1][1]
+
+    def text_like(self, text: Any) -> Any:
+        """A copy of the evaluated `text` that may be written to."""
+        copy = self.holding(text.data.copy())
+        copy.matrix_world = text.matrix_world
+        if text.data.follow_curve:
+            copy.data.follow_curve = text.data.follow_curve  # the evaluated one, which has a path
+        return copy
+
     def evaluated(self, holder: Any) -> Any:
         """`holder` with the objects that it refers to taken into account, which takes a scene."""
         scene = bpy.data.scenes.new(".Texturge Scratch")

@@ -1,7 +1,9 @@
 """Read what a text object says and how it is styled."""
 
 import os
+from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import bpy
@@ -10,6 +12,7 @@ import numpy as np
 from ..core import fingerprint, limits
 from ..core.channels import Array
 from ..core.errors import TexturgeError
+from ..core.markup import Passage
 
 FORMAT = np.dtype(
     [
@@ -19,14 +22,18 @@ FORMAT = np.dtype(
         ("use_underline", "?"),
         ("material_index", "<i4"),
         ("kerning", "<f4"),
+        ("faux", "u1"),  # bold (1) or italic (2) that a tag asks for and no font gives
     ]
 )
+_BLENDERS_FORMATS = (FORMAT.names or ())[:-1]
+# Custom property on a text's data: the fill mode that its letters have while its own is switched off.
+SPARED_FILL = "texturge_fill_mode"
 FONTS = ("font", "font_bold", "font_italic", "font_bold_italic")
 _OBJECTS = ("follow_curve", "bevel_object", "taper_object")
 _SETTINGS = (
     *("size", "shear", "small_caps_scale", "space_line", "space_word", "space_character", "offset_x", "offset_y"),
     *("align_x", "align_y", "overflow", "underline_position", "underline_height"),
-    *("extrude", "offset", "resolution_u", "render_resolution_u", "fill_mode", "use_fill_caps"),
+    *("extrude", "offset", "resolution_u", "render_resolution_u", "use_fill_caps"),
     *("bevel_mode", "bevel_depth", "bevel_resolution", "bevel_factor_start", "bevel_factor_end"),
     *("bevel_factor_mapping_start", "bevel_factor_mapping_end", "taper_radius_mode", "use_map_taper"),
 )
@@ -45,7 +52,7 @@ class Content:
     def of(cls, curve: Any) -> "Content":
         body = curve.body
         formats = np.zeros(len(curve.body_format), FORMAT)
-        for name in FORMAT.names or ():
+        for name in _BLENDERS_FORMATS:
             column = np.empty(len(formats), FORMAT[name])
             curve.body_format.foreach_get(name, column)
             formats[name] = column
@@ -53,8 +60,55 @@ class Content:
 
     def write_to(self, curve: Any) -> None:
         curve.body = self.body
-        for name in FORMAT.names or ():
+        for name in _BLENDERS_FORMATS:
             curve.body_format.foreach_set(name, np.ascontiguousarray(self.formats[name]))
+
+    @cached_property
+    def stamp(self) -> str:
+        return fingerprint.of(self.body, self.formats)
+
+    @property
+    def styles(self) -> Array:
+        """As in a glyph run. A style that is faux has its bit moved up by 20."""
+        own = self.formats
+        return (
+            own["use_bold"] + 2 * own["use_italic"] + 4 * own["material_index"] + (own["faux"].astype(np.int32) << 20)
+        )
+
+    @classmethod
+    def in_style(cls, body: str, style: int) -> "Content":
+        formats = np.zeros(len(body), FORMAT)
+        formats["use_bold"], formats["use_italic"] = style & 1, style & 2
+        formats["material_index"], formats["faux"] = (style & 0xFFFFF) >> 2, style >> 20
+        return cls(body, formats)
+
+    def shown_as(self, passage: Passage, real_styles: int) -> "Content":
+        """The passage's characters, formatted as those they come from and as its tags say."""
+        if passage.text == self.body and not passage.marks:
+            return self
+        formats = self.formats.take(passage.source, mode="clip") if self.body else np.zeros(len(passage.text), FORMAT)
+        for mark in passage.of_kind("b", "i"):
+            bit, name = (1, "use_bold") if mark.kind == "b" else (2, "use_italic")
+            formats[name if real_styles & bit else "faux"][mark.start : mark.end] |= True if real_styles & bit else bit
+        both = formats["use_bold"] & formats["use_italic"] & ~self.formats["use_italic"].any() & (not real_styles & 4)
+        formats["use_italic"] &= ~both
+        formats["faux"] |= both * np.uint8(2)
+        return Content(passage.text, formats)
+
+
+def real_styles(curve: Any) -> int:
+    """Which of bold (1), italic (2) and both together (4) have a font of their own."""
+    fonts = (getattr(curve, name) for name in FONTS[1:])
+    own = (bool(font and font.filepath != "<builtin>" and font != curve.font) for font in fonts)
+    return sum(is_own << index for index, is_own in enumerate(own))
+
+
+def fill_mode_of(curve: Any) -> str:
+    return str(curve.get(SPARED_FILL, "NONE") if curve.fill_mode == "NONE" else curve.fill_mode)
+
+
+def resolution_of(curve: Any) -> int:
+    return int(curve.render_resolution_u or curve.resolution_u)
 
 
 def guide_objects(curve: Any) -> list[Any]:
@@ -62,13 +116,17 @@ def guide_objects(curve: Any) -> list[Any]:
     return [guide for name in _OBJECTS if (guide := getattr(curve, name))]
 
 
-def fingerprint_of(text: Any, content: Content) -> str:
-    """Everything that the layout and the shapes depend on. `text` is the evaluated object."""
+def font_names(fonts: Iterable[Any]) -> list[object]:
+    """By file name alone: saving elsewhere rewrites a relative path."""
+    return [font and bpy.path.basename(font.filepath) for font in fonts]
+
+
+def style_of(text: Any) -> str:
+    """A fingerprint of all but the characters that the layout and the shapes depend on. `text` is evaluated."""
     curve = text.data
-    parts: list[object] = [content.body, content.formats, [getattr(curve, name) for name in _SETTINGS]]
+    parts: list[object] = [fill_mode_of(curve), [getattr(curve, name) for name in _SETTINGS]]
     parts.append([value for name, old in _NEWER_SETTINGS.items() if (value := getattr(curve, name, old)) != old])
-    # By file name alone: saving elsewhere rewrites a relative path.
-    parts.append([font and bpy.path.basename(font.filepath) for font in (getattr(curve, name) for name in FONTS)])
+    parts.append(font_names(getattr(curve, name) for name in FONTS))
     parts.append([(box.x, box.y, box.width, box.height) for box in curve.text_boxes])
     parts.append([getattr(curve, name) is None for name in _OBJECTS])
     if curve.bevel_mode == "PROFILE":
@@ -85,15 +143,20 @@ def fingerprint_of(text: Any, content: Content) -> str:
     return fingerprint.of(*parts)
 
 
-def check(text: Any) -> None:
-    """Refuse a text that cannot be laid out as its owner meant it."""
+def check_length(text: Any) -> None:
     curve = text.data
     if len(curve.body) > limits.CHARACTERS:
         raise TexturgeError(
             f'"{text.name}" has {len(curve.body):,} characters; the limit is {limits.CHARACTERS:,}. '
             "Split it into several texts."
         )
-    for font in filter(None, (getattr(curve, name) for name in FONTS)):
+
+
+def check(text: Any, fallbacks: Iterable[Any] = ()) -> None:
+    """Refuse a text that cannot be laid out as its owner meant it."""
+    check_length(text)
+    curve = text.data
+    for font in filter(None, (*(getattr(curve, name) for name in FONTS), *fallbacks)):
         path = bpy.path.abspath(font.filepath, library=font.library)
         if font.filepath != "<builtin>" and not font.packed_file and not os.path.isfile(path):
             raise TexturgeError(

@@ -2,21 +2,24 @@
 
 import contextlib
 import ctypes
+import json
 import os
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 
 @contextlib.contextmanager
-def quiet() -> Iterator[None]:
-    """Silence what Blender prints to standard output."""
+def quiet() -> Iterator[Callable[[object], object]]:
+    """Silence what Blender prints to standard output. Gives a function that prints a result there, as JSON."""
     _flush()
     kept = os.dup(1)
     with open(os.devnull, "w") as nowhere:
         os.dup2(nowhere.fileno(), 1)
     try:
-        yield
+        yield lambda result: os.write(
+            kept, json.dumps(result, ensure_ascii=False).encode(errors="backslashreplace") + b"\n"
+        )
     finally:
         _flush()
         os.dup2(kept, 1)

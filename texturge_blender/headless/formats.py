@@ -28,6 +28,14 @@ def for_video(scene: Any, output: Output, with_sound: bool = False) -> None:
     settings.color_mode = "RGBA" if output.has_alpha else "RGB"
 
 
-def for_stock_render(scene: Any, output: Output) -> None:
-    (for_video if output.is_video else for_pictures)(scene, output)
-    scene.render.filepath = "//" + output.path.name.replace("{", "{{").replace("}", "}}")
+def literal(path: str) -> str:
+    """Blender reads braces in an output path as variables."""
+    return path.replace("{", "{{").replace("}", "}}")
+
+
+def for_stock_render(scene: Any, output: Output, with_sound: bool) -> None:
+    if output.is_video:
+        for_video(scene, output, with_sound)
+    else:
+        for_pictures(scene, output)
+    scene.render.filepath = "//" + literal(output.path.name)

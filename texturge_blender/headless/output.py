@@ -44,6 +44,9 @@ class Output:
     def frame(self, number: int) -> Path:
         return self.path.with_name(_NUMBER.sub(lambda marks: f"{number:0{len(marks[0])}}", self.path.name))
 
+    def files(self, frames: range) -> list[Path]:
+        return [self.path] if self.is_video else [self.frame(number) for number in frames]
+
     @property
     def blend(self) -> Path:
         """Where --save-blend puts the scene."""

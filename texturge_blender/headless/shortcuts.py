@@ -7,7 +7,7 @@ import numpy as np
 
 from ..core import fingerprint
 from ..scene import compat, mirror, rig, titles
-from .studio import size_of
+from ..scene.timing import size_of, stretch_of
 
 _DRAW_NOTHING = ("CAMERA", "EMPTY", "ARMATURE", "LATTICE", "SPEAKER", "LIGHT", "LIGHT_PROBE")
 _PLAIN_COMPOSITING = ("R_LAYERS", "ALPHAOVER", "COMPOSITE", "GROUP_OUTPUT", "VIEWER", "REROUTE", "FRAME")
@@ -25,9 +25,10 @@ def _is_plain(item: Any) -> bool:
 
 def _is_plain_scene(scene: Any) -> bool:
     render, compositor = scene.render, compat.compositor_of(scene)
+    strips = scene.sequence_editor.strips if scene.sequence_editor else ()
     return (
         not (render.use_motion_blur or render.use_stamp or render.use_freestyle or render.use_multiview)
-        and not (render.use_sequencer and scene.sequence_editor and scene.sequence_editor.strips)
+        and not (render.use_sequencer and any(strip.type != "SOUND" for strip in strips))
         and not scene.background_set
         and all(map(_is_plain, scene.objects))
         and (compositor is None or all(node.type in _PLAIN_COMPOSITING for node in compositor.nodes))
@@ -54,11 +55,9 @@ def only_titles_move(scene: Any) -> bool:
 
 def first_alike(scene: Any, frames: range) -> list[int]:
     """For each frame, the first that looks the same."""
-    if not only_titles_move(scene):
+    if not frames or not only_titles_move(scene):
         return list(frames)
-    feeds = [titles.fresh(item).feed for item in scene.objects if titles.is_animated(item)]
-    stretch = scene.render.frame_map_old / scene.render.frame_map_new
-    looks = [feed.looks(np.array(frames) * stretch) for feed in feeds]
+    looks = [title.feed.looks(np.array(frames) * stretch_of(scene)) for title in titles.shown_in(scene)]
     seen: dict[str, int] = {}
     return [seen.setdefault(fingerprint.of(*look), frame) for frame, *look in zip(frames, *looks, strict=True)]
 

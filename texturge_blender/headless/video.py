@@ -1,33 +1,86 @@
 """Encode pictures as a video, with Blender's sequencer and the FFmpeg inside it."""
 
+from fractions import Fraction
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import bpy
 
-from ..core.errors import RenderError
-from . import formats
+from ..core.errors import RenderError, TexturgeError
+from ..scene.timing import size_of
+from . import formats, quicktime
 from .output import Output
-from .studio import size_of
+
+_MANY_REPEATS = 240  # from here, a ProRes movie stores each distinct frame once
 
 
-def encode(source: Any, pictures: list[Path], output: Output) -> None:
-    """`pictures` has a file for each frame, all in one folder. `source` gives the size and the frame rate."""
-    scene: Any = bpy.data.scenes.new("Texturge Video")
-    render = scene.render
+class Footage(NamedTuple):
+    path: Path
+    size: tuple[int, int]
+    rate: Fraction
+    frames: int
+
+    @classmethod
+    def of(cls, path: Path) -> "Footage":
+        try:
+            clip = bpy.data.movieclips.load(str(path.absolute()))
+        except RuntimeError:
+            clip = None
+        if clip is None or not clip.size[0] or not clip.fps:
+            raise TexturgeError(f"Cannot read the video {path}. Check the path, and that it plays.")
+        found = cls(path.absolute(), tuple(clip.size), Fraction(clip.fps).limit_denominator(1001), clip.frame_duration)
+        bpy.data.movieclips.remove(clip)
+        return found
+
+    def add_to(self, scene: Any) -> bool:
+        """Its picture in channel 1, and its sound. Tells whether it has any."""
+        strips = scene.sequence_editor_create().strips
+        strips.new_movie("Footage", str(self.path), 1, 1, fit_method="FIT")
+        try:
+            strips.new_sound("Footage Sound", str(self.path), 3, 1)
+        except RuntimeError:
+            return False
+        return True
+
+
+def has_sound(scene: Any) -> bool:
+    return bool(
+        scene.sequence_editor and any(one.type == "SOUND" and not one.mute for one in scene.sequence_editor.strips_all)
+    )
+
+
+def encode(source: Any, pictures: list[Path], output: Output, target: Path, footage: Footage | None) -> None:
+    """`pictures` has a file for each frame, all in one folder. `source` gives the size, the frame rate and any sound."""
+    scene = bpy.data.scenes.new("Texturge Video")
+    render, strips = scene.render, scene.sequence_editor_create().strips
     render.resolution_x, render.resolution_y = size_of(source)
     render.fps, render.fps_base, render.dither_intensity = source.render.fps, source.render.fps_base, 0
     scene.view_settings.view_transform = "Standard"  # the pictures have been through the source's own
-    scene.frame_start, scene.frame_end = 1, len(pictures)
-    strip = scene.sequence_editor_create().strips.new_image("Frames", str(pictures[0]), 1, 1)
-    for picture in pictures[1:]:
-        strip.elements.append(picture.name)
-    strip.blend_type = "REPLACE"
-    formats.for_video(scene, output)
+    distinct = {picture: index for index, picture in enumerate(dict.fromkeys(pictures))}
+    repeats = (
+        output.kind == ".mov" and len(pictures) - len(distinct) >= _MANY_REPEATS and not (footage or has_sound(source))
+    )
+    shown = list(distinct) if repeats else pictures
     try:
-        render.filepath = str(output.path.absolute()).replace("{", "{{").replace("}", "}}")
+        with_sound = bool(footage and footage.add_to(scene)) | has_sound(source)
+        if has_sound(source):
+            mixed = str(pictures[0].with_name("sound.wav"))
+            bpy.ops.sound.mixdown(filepath=mixed, container="WAV", codec="PCM", format="S16", relative_path=False)
+            strips.new_sound("Sound", mixed, 4, 1)
+        strip = strips.new_image("Frames", str(shown[0]), 2, 1)
+        for picture in shown[1:]:
+            strip.elements.append(picture.name)
+        strip.blend_type = "ALPHA_OVER" if footage else "REPLACE"
+        scene.frame_start, scene.frame_end = 1, len(shown)
+        formats.for_video(scene, output, with_sound)
+        render.filepath, render.use_file_extension = formats.literal(str(target.absolute())), False
         bpy.ops.render.render(animation=True, scene=scene.name)
-    except RuntimeError as error:
-        raise RenderError(f"Blender could not encode the video: {str(error).strip()}") from None
+        # Blender does not report a disk that filled up.
+        if Footage.of(target).frames < len(shown):
+            raise RuntimeError("frames are missing")
+    except (RuntimeError, TexturgeError) as error:
+        raise RenderError(f"Blender could not write {output.path}. Is the disk full? ({str(error).strip()})") from None
     finally:
         bpy.data.scenes.remove(scene)
+    if repeats:
+        quicktime.repeat_frames(target, [distinct[picture] for picture in pictures])

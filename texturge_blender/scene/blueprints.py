@@ -1,7 +1,11 @@
 """A blueprint as a data-block: an Action with the layers as custom properties and each layer's curves in a slot."""
 
+import json
+import os
+import uuid
 from collections.abc import Iterable
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 import bpy
@@ -9,9 +13,12 @@ import bpy
 from ..core import presets
 from ..core.errors import TexturgeError
 from ..core.model import FORMAT, STAGES, Animation, Blueprint, Layer, Preview, Stage, Transitions
-from . import fcurves
+from . import fcurves, stored
 from .precision import Exact
-from .properties import stored_fields
+
+presets.user_folder = Path(
+    os.environ.get("TEXTURGE_PRESETS") or bpy.utils.user_resource("SCRIPTS", path="presets/texturge")
+)
 
 
 def create(blueprint: Blueprint, rate: float) -> Any:
@@ -32,10 +39,11 @@ def create(blueprint: Blueprint, rate: float) -> Any:
         (data.transitions, blueprint.transitions),
         (data.preview, blueprint.preview),
     ):
-        _write_fields(target, source, exact)
+        stored.write(target, source, exact)
     for name, stage in blueprint.stages.items():
         getattr(data, name).animation = ids[stage.animation.casefold()]
-        _write_fields(getattr(data, name), stage, exact)
+        getattr(data, name).parameters = json.dumps(stage.parameters) if stage.parameters else ""
+        stored.write(getattr(data, name), stage, exact)
     data.exact = str(exact)
     return action
 
@@ -45,7 +53,9 @@ def add_animation(action: Any, animation: Animation) -> Any:
     taken = [*(item.id for item in data.animations), *(getattr(data, name).animation for name in STAGES)]
     item = data.animations.add()
     item.id = max(taken) + 1
-    _write_fields(item, animation, Exact(""))
+    exact = Exact(data.exact)
+    stored.write(item, animation, exact)
+    data.exact = str(exact)
     for layer in animation.layers:
         add_layer(action, item, layer)
     return item
@@ -60,9 +70,62 @@ def add_layer(action: Any, animation: Any, layer: Layer) -> Any:
         fcurves.write(bag, curve, data.rate, exact)
     item = animation.layers.add()
     item.slot = slot.handle
-    _write_fields(item, layer, exact)
+    stored.write(item, layer, exact)
     data.exact = str(exact)
     return item
+
+
+def give(action: Any, text: Any) -> None:
+    """Make it this text's own: a duplicate of the text gets a copy, and it goes with the text's animation."""
+    text.texturge.blueprint = action
+    text.texturge.token = action.texturge.token = uuid.uuid4().hex
+
+
+def discard(action: Any) -> None:
+    if action and action.texturge.token and not action.users and not action.library:
+        bpy.data.actions.remove(action)
+
+
+def part_duplicates(texts: list[Any]) -> None:
+    """Of the texts that call one blueprint their own, the first keeps it. Linked duplicates go on sharing."""
+    owners: dict[Any, Any] = {}
+    for text in texts:
+        action = text.texturge.blueprint
+        is_own = text.texturge.token == action.texturge.token != "" and not (action.library or action.use_fake_user)
+        if is_own and not text.library and owners.setdefault(action, text.data) != text.data:
+            give(action.copy(), text)
+
+
+def remove_layer(animation: Any, index: int) -> None:
+    if slot := slot_of(animation.layers[index]):
+        animation.id_data.slots.remove(slot)
+    animation.layers.remove(index)
+    animation.active_layer = min(animation.active_layer, max(len(animation.layers) - 1, 0))
+
+
+def remove_animation(action: Any, index: int) -> None:
+    data = action.texturge
+    while data.animations[index].layers:
+        remove_layer(data.animations[index], 0)
+    for stage in (getattr(data, name) for name in STAGES):
+        if stage.animation == data.animations[index].id:
+            stage.animation = 0
+    data.animations.remove(index)
+    data.active_animation = min(data.active_animation, max(len(data.animations) - 1, 0))
+
+
+def active_animation(action: Any) -> Any:
+    data = action.texturge
+    return data.animations[data.active_animation] if 0 <= data.active_animation < len(data.animations) else None
+
+
+def active_layer(action: Any) -> Any:
+    animation = active_animation(action)
+    return (
+        animation.layers[animation.active_layer]
+        if animation and 0 <= animation.active_layer < len(animation.layers)
+        else None
+    )
 
 
 def slot_of(layer: Any) -> Any:
@@ -76,45 +139,30 @@ def bag_of(layer: Any) -> Any:
     return slot and next((strip.channelbag(slot) for strip in strips), None)
 
 
-def _write_fields(target: Any, source: Any, exact: Exact) -> None:
-    for name, spec in stored_fields(type(source)).items():
-        value = getattr(source, name)
-        if value == spec.default:
-            continue
-        if spec.default is None:
-            setattr(target, f"use_{name}", True)
-        if spec.kind == "color":
-            value = [exact.store(part) for part in value]
-        setattr(target, name, exact.store(value) if spec.kind == "number" else value)
-
-
-def _read_fields(source: Any, kind: type, exact: Exact) -> dict[str, Any]:
-    values = {}
-    for name, spec in stored_fields(kind).items():
-        if source.is_property_set(name) if spec.default is not None else getattr(source, f"use_{name}"):
-            value = getattr(source, name)
-            if spec.kind == "color":
-                value = tuple(exact.read(part) for part in value)
-            values[name] = exact.read(value) if spec.kind == "number" else value
-    return values
-
-
 def read_layer(layer: Any) -> Layer:
     data, bag = layer.id_data.texturge, bag_of(layer)
     exact = Exact(data.exact)
-    fields = _read_fields(layer, Layer, exact)
+    fields = stored.fields(layer, Layer, exact)
+    fields["bind"] = tuple(one for one in fields.get("bind", ()) if one.target and one.parameter)  # not half-made ones
     fields["offset"] = fields.get("offset", 0) % fields.get("every", 1)
     return Layer(fcurves.read(bag, data.rate, exact) if bag else (), **fields)
 
 
 def read_animation(animation: Any) -> Animation:
-    return Animation(tuple(map(read_layer, animation.layers)), **_read_fields(animation, Animation, Exact("")))
+    return Animation(
+        tuple(map(read_layer, animation.layers)),
+        **stored.fields(animation, Animation, Exact(animation.id_data.texturge.exact)),
+    )
 
 
 def unused_name(name: str, taken: Iterable[str]) -> str:
     used = {other.casefold() for other in taken}
     candidates = (f"{name} {number}" if number > 1 else name for number in range(1, len(used) + 2))
     return next(candidate for candidate in candidates if candidate.casefold() not in used)
+
+
+def _values_of(stage: Any) -> tuple[tuple[str, Any], ...]:
+    return tuple((name, tuple(v) if isinstance(v, list) else v) for name, v in json.loads(stage.parameters or "[]"))
 
 
 def read(action: Any) -> Blueprint:
@@ -129,17 +177,17 @@ def read(action: Any) -> Blueprint:
         animations[item.id] = replace(read_animation(item), name=name)
     stages: dict[str, Any] = {}
     for name in STAGES:
-        if (stored := getattr(data, name)).animation in animations:
-            stage = Stage(animations[stored.animation].name, **_read_fields(stored, Stage, exact))
+        if (own := getattr(data, name)).animation in animations:
+            stage = Stage(animations[own.animation].name, _values_of(own), **stored.fields(own, Stage, exact))
             loops = stage.loops if name == "default" else max(stage.loops, 1)
             stages[name] = replace(stage, loops=loops, cps=stage.cps if stage.duration is None else None)
     curves = (curve for animation in animations.values() for layer in animation.layers for curve in layer.curves)
     return Blueprint(
         tuple(animations.values()),
-        transitions=Transitions(**_read_fields(data.transitions, Transitions, exact)),
-        preview=Preview(**_read_fields(data.preview, Preview, exact)),
+        transitions=Transitions(**stored.fields(data.transitions, Transitions, exact)),
+        preview=Preview(**stored.fields(data.preview, Preview, exact)),
         name=action.name,
         frame_rate=exact.read(data.rate) if any(curve.modifiers for curve in curves) else None,
         **stages,
-        **_read_fields(data, Blueprint, exact),
+        **stored.fields(data, Blueprint, exact),
     )

@@ -8,9 +8,8 @@ import numpy as np
 
 from ..core import limits
 from ..core.channels import TRACK_OF
-from ..core.easing import BACK, ELASTIC_PERIOD
 from ..core.errors import TexturgeError, unknown
-from ..core.model import Curve, Key, Modifier
+from ..core.model import BACK, ELASTIC_PERIOD, Curve, Key, Modifier
 from . import rna
 from .precision import Exact
 
@@ -57,7 +56,7 @@ def read(bag: Any, rate: float, exact: Exact) -> tuple[Curve, ...]:
     """The curves of one layer, in the order of the channels."""
     at = {(fcurve.data_path, fcurve.array_index): fcurve for fcurve in bag.fcurves if fcurve.keyframe_points}
     found = {channel: at[address] for channel, address in ADDRESS.items() if address in at}
-    curves = [_read_curve(channel, fcurve, rate, exact) for channel, fcurve in found.items()]
+    curves = [read_curve(channel, fcurve, rate, exact) for channel, fcurve in found.items()]
     length = max((curve.keys[-1].time for curve in curves), default=0.0)
     return tuple(
         replace(curve, traced=_trace(found[curve.channel], curve, length, rate))
@@ -67,12 +66,12 @@ def read(bag: Any, rate: float, exact: Exact) -> tuple[Curve, ...]:
     )
 
 
-def _read_curve(channel: str, fcurve: Any, rate: float, exact: Exact) -> Curve:
+def read_curve(channel: str, fcurve: Any, rate: float, exact: Exact, most: float = limits.VALUE) -> Curve:
     if len(fcurve.keyframe_points) > limits.KEYS:
         raise TexturgeError(f"{channel} has more than {limits.KEYS:,} keys. Use Key > Density > Decimate on it.")
     # While a key is dragged it can pass or cover another.
     points = [point for _, point in sorted({point.co[0]: point for point in fcurve.keyframe_points}.items())]
-    if not all(abs(number) <= limits.VALUE * rate for point in points for number in point.co):
+    if not all(abs(number) <= most * rate for point in points for number in point.co):
         raise TexturgeError(f"{channel} has a key that is out of range or not a number. Delete that key.")
     keys = [_read_key(point, rate, exact) for point in points]
     for index, (point, key) in enumerate(zip(points, keys, strict=True)):

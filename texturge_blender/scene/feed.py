@@ -1,9 +1,10 @@
 """Keep the player supplied with rows, and choose how many frames to evaluate at once.
 
-An edit costs one sample. Playing evaluates a window ahead. Playing a stretch again, rendering and saving complete the
-table, after which no frame needs Python.
+An edit or a jump costs one sample. Playing evaluates a window ahead. Playing a stretch again, rendering and saving
+complete the table, after which no frame needs Python.
 """
 
+import bisect
 import math
 from typing import Any
 
@@ -11,78 +12,125 @@ import numpy as np
 
 from ..core import fingerprint, table
 from ..core.channels import Array
-from ..core.pose import Poser, Rows
+from ..core.rows import Rows
+from ..core.score import Score
 from ..core.table import SNAP, Grid
 from .player import Player
-from .timing import Timing, blurs, range_of, step_of
+from .timing import Clock, Timing, range_of, step_of
+from .view import View
 
 _WINDOW_POSES = 100_000
 # A table above this is completed only for saving, which bounds the wait and the memory.
-_UNASKED_POSES = 3_000_000
+_UNASKED_BYTES = 48 * 2**20
+_SKIPPED_FRAMES = 8  # a player that drops up to this many frames is still playing
 
 
 class Feed:
-    def __init__(self, player: Player, poser: Poser, timing: Timing, stamp: str) -> None:
-        self._player, self.poser, self._timing, self._stamp = player, poser, timing, stamp
+    def __init__(self, player: Player, score: Score, timing: Timing, stamp: str, view: View | None) -> None:
+        self._player, self._score, self._timing, self._stamp, self._view = player, score, timing, stamp, view
         self.grid = player.adopt(stamp)
-        first, last = poser.program.moving
-        self.moving = (timing.frame(first), timing.frame(last))
+        self.moving = (timing.frame(score.moving[0]), timing.frame(score.moving[1]))
         self._played = (math.inf, -math.inf)
+        self._parked: tuple[float, float] | None = None
+        # The frames at which it starts and stops changing, in turn.
+        self._turns: list[float] = []
+        for start, end in sorted((timing.frame(a) - 1, timing.frame(b) + 1) for a, b in score.busy):
+            if self._turns and start <= self._turns[-1]:
+                self._turns[-1] = max(self._turns[-1], end)
+            else:
+                self._turns += [start, end]
 
-    def has(self, frame: float, scene: Any, for_render: bool) -> bool:
-        if self.grid is None:
-            return False
-        if for_render and blurs(scene):  # the shutter's times fall between the samples
-            return self.grid.step <= step_of(scene, True) and self.grid.spans(frame)
-        return self.grid.has(frame)
+    def _rest_at(self, frame: float, shortest: float) -> tuple[float, float] | None:
+        """The stretch of frames around `frame` in which nothing changes, if it is that long."""
+        index = bisect.bisect(self._turns, frame)
+        if index % 2 or self._player.staging.roll:
+            return None
+        start, end = (
+            self._turns[index - 1] if index else -math.inf,
+            self._turns[index] if index < len(self._turns) else math.inf,
+        )
+        return (start, end) if end - start >= shortest else None
 
-    def rows_at(self, frames: Array) -> Rows:
-        return self.poser.rows(self._timing.seconds(frames))
+    def is_ready(self, scene: Any, clock: Clock, parks_after: float) -> bool:
+        """A title that rests for `parks_after` frames is parked."""
+        if self._parked:
+            return not clock.renders and self._parked[0] <= clock.frame < self._parked[1]
+        return self._has(scene, clock) and not (parks_after and self._rest_at(clock.frame, parks_after))
 
-    def looks(self, frames: Array) -> list[str]:
-        """A fingerprint of what is drawn on each of the ascending `frames`."""
-        found = []
-        for part in np.array_split(frames, len(frames) * self.poser.slots // _WINDOW_POSES + 1):
-            rows = self.rows_at(part)
-            rows.pop("piece", None)
-            for sample, shapes in enumerate(rows["shape"][:, :, 0]):
-                found.append(fingerprint.of(*(column[sample, shapes > 0] + 0 for column in rows.values())))
-        return found
+    def _has(self, scene: Any, clock: Clock) -> bool:
+        if self.grid and clock.blurs:
+            return self.grid.step <= step_of(scene, True) and self.grid.spans(clock.frame)
+        return self.grid is not None and self.grid.has(clock.frame)
 
-    def show_only(self, frame: float) -> None:
-        self._write(Grid(frame, 1.0, 1))
+    def supply(self, scene: Any, clock: Clock, playing: bool, parks_after: float) -> None:
+        self._parked = self._rest_at(clock.frame, parks_after) if parks_after else None
+        if not self._has(scene, clock):
+            window = self._window(scene, clock) if playing and not self._parked else None
+            self._write(window or Grid(clock.frame, 1.0, 1))
+        self._player.park(clock.frame if self._parked else None)
 
-    def show_from(self, frame: float, scene: Any, for_render: bool) -> None:
-        step = step_of(scene, for_render)
-        if abs(frame / step - round(frame / step)) > SNAP and not (for_render and blurs(scene)):
-            return self.show_only(frame)
+    def _window(self, scene: Any, clock: Clock) -> Grid | None:
+        frame, step = clock.frame, step_of(scene, clock.renders)
+        if abs(frame / step - round(frame / step)) > SNAP and not clock.blurs:
+            return None
         first, last = range_of(scene)
         again = self._played[0] <= frame <= self._played[1]
-        if (again or for_render) and first <= frame <= last and self.complete_if_small(scene):
+        if (again or clock.renders) and first <= frame <= last and (whole := self._whole_if_small(scene)):
+            return whole
+        low, high = self.grid.span if self.grid else (frame, frame)
+        if not (
+            clock.renders or low - _SKIPPED_FRAMES <= frame <= high + _SKIPPED_FRAMES or frame == scene.frame_start
+        ):
             return None
-        reach = max(_WINDOW_POSES // max(self.poser.slots, 1) - 1, 0) * step
-        if self.grid and self.grid.first - 2 * step <= frame < self.grid.first:  # playing backward
+        reach = min(max(_WINDOW_POSES // max(self._score.slots, 1) - 1, 0), 500) * step
+        if low - _SKIPPED_FRAMES <= frame < low:  # playing backward
             window = (max(frame - reach, min(first, frame)), frame)
         else:
             window = (frame, min(frame + reach, last if frame <= last else frame + 100))
         self._played = (min(self._played[0], window[0]), max(self._played[1], window[1]))
-        return self._write(Grid.over(*window, step, self.moving))
+        return Grid.over(*window, step, self.moving)
+
+    def rows_at(self, frames: Array) -> Rows:
+        rows = self._score.rows(self._timing.seconds(frames))
+        if self._view and "tint" in rows:
+            rows["tint"] = self._view.undone(rows["tint"])
+        return rows
+
+    def looks(self, frames: Array) -> list[str]:
+        """A fingerprint of what is drawn on each of the ascending `frames`."""
+        moves = np.searchsorted(self._turns, frames, side="right") % 2 > 0
+        moves[1:] |= moves[:-1].copy() | (np.diff(np.searchsorted(self._turns, frames)) > 0)
+        moves[0] = True
+        found = []
+        for part in np.array_split(frames[moves], moves.sum() * self._score.slots // _WINDOW_POSES + 1):
+            rows = self.rows_at(part) if len(part) else {}
+            rows.pop("piece", None)
+            for sample in range(len(part)):
+                drawn = rows["shape"][sample, :, 0] > 0
+                found.append(fingerprint.of(*(column[sample, drawn] + 0 for column in rows.values())))
+        rolled = frames * self._player.staging.roll
+        return [f"{found[index]} {risen}" for index, risen in zip(np.cumsum(moves) - 1, rolled.tolist(), strict=True)]
 
     def _write(self, grid: Grid) -> None:
         self._player.show(table.dense(grid, self.rows_at(grid.frames)), self._stamp)
         self.grid = grid
 
-    def complete_if_small(self, scene: Any) -> bool:
+    def _whole_if_small(self, scene: Any) -> Grid | None:
         grid = Grid.over(*range_of(scene), step_of(scene, True), self.moving)
-        if grid.count * self.poser.slots > _UNASKED_POSES:
-            return False
-        if not (self.grid and self.grid.includes(grid)):
+        is_small = grid.count * self._score.slots * table.row_bytes(self._score.columns) <= _UNASKED_BYTES
+        return grid if is_small and len(self._score.parts) <= 100 else None
+
+    def complete_if_small(self, scene: Any) -> None:
+        grid = self._whole_if_small(scene)
+        if grid and not self._parked and not (self.grid and self.grid.includes(grid)):
             self._write(grid)
-        return True
 
     def complete(self, grid: Grid) -> None:
         """Store `grid` in its smallest form, and mark the frames outside it as missing."""
+        self._parked = None
         if not (self.grid and self.grid.includes(grid) and self._player.is_compact):
-            self._player.show(table.compact(grid, self.poser.slots, self.rows_at), self._stamp)
+            self.grid = None
+            self._player.show(table.compact(grid, self._score.slots, self.rows_at), self._stamp)
             self.grid = grid
+        self._player.park(None)
         self._player.limit_to((self.grid or grid).span)

@@ -1,13 +1,12 @@
-"""Blender's events, and what each means for the animated texts."""
+"""What each of Blender's events means for the animated texts."""
 
 import threading
-from collections.abc import Callable
 from typing import Any
 
 import bpy
-from bpy.app.handlers import persistent
 
-from . import main_thread, mirror, saving, titles
+from . import main_thread, mirror, saving, sound, titles
+from .timing import Clock
 from .title import Stale, Title
 
 # Blender tells which kinds of data-block were edited, which costs far less to ask than which ones.
@@ -20,6 +19,7 @@ _STALE_BY_KIND = {
     "ACTION": Stale.BLUEPRINT,
 }
 _IDLE_SECONDS = 0.6
+_MANY = 6
 
 
 def _note_edits(depsgraph: Any) -> None:
@@ -32,63 +32,60 @@ def _note_edits(depsgraph: Any) -> None:
                 titles.doubt_if_objects_came_or_went()
 
 
-def _is_ready(title: Title, scene: Any, frame: float, for_render: bool) -> bool:
+def _is_ready(title: Title, scene: Any, clock: Clock, parks_after: float = 0) -> bool:
     try:
-        return title.is_fresh(scene) and title.feed.has(frame, scene, for_render)
+        return title.is_fresh(scene, clock.rate) and title.feed.is_ready(scene, clock, parks_after)
     except Exception:  # reported by the update that follows
         return False
 
 
-def _update(title: Title, scene: Any, depsgraph: Any, playing: bool) -> None:
-    text, frame, for_render = title.text, scene.frame_current_final, depsgraph.mode == "RENDER"
+def _update(title: Title, scene: Any, depsgraph: Any, clock: Clock, playing: bool, parks_after: float) -> None:
+    text = title.text
     if not titles.is_animated(text):
         return titles.doubt()
-    if not text.evaluated_get(depsgraph).is_evaluated or (text.data.is_editmode and not for_render):
+    if not text.evaluated_get(depsgraph).is_evaluated or (text.data.is_editmode and not clock.renders):
         return None
-    title.refresh(scene, depsgraph)
-    if not title.feed.has(frame, scene, for_render):
-        if playing and not title.restless:
-            title.feed.show_from(frame, scene, for_render)
-        else:
-            title.feed.show_only(frame)
-    return None
+    if not title.is_fresh(scene, clock.rate):
+        title.refresh(scene, depsgraph, viewing=not clock.renders, editing=not playing)
+    return title.feed.supply(scene, clock, playing and not title.restless, 0 if title.restless else parks_after)
 
 
 def show(scene: Any, depsgraph: Any, playing: bool) -> None:
     """See that every title has fresh rows for the scene's frame."""
-    frame, for_render = scene.frame_current_final, depsgraph.mode == "RENDER"
-
-    def waiting() -> list[Title]:
-        return [title for title in list(titles.known.values()) if not _is_ready(title, scene, frame, for_render)]
-
-    @titles.undisturbed()
-    def update() -> None:
-        for _ in range(2):  # an update may find that its text or rig is gone
-            if titles.in_doubt():
-                titles.search()
-            for title in waiting():
-                titles.guarded(title, _update, scene, depsgraph, playing)
-            if not titles.in_doubt():
-                break
-
+    clock = Clock.of(scene, depsgraph.mode == "RENDER")
+    # Parking makes Blender rebuild its relations, which pays only among many titles, and for a long enough rest.
+    parks_after = 24 + titles.objects_seen / 5 if len(titles.known) >= _MANY and playing and not clock.renders else 0
+    waiting = [title for title in list(titles.known.values()) if not _is_ready(title, scene, clock, parks_after)]
     # The viewport must not take the table away from a render.
-    if (titles.in_doubt() or waiting()) and (for_render or not bpy.app.is_job_running("RENDER")):
-        main_thread.run(update)
+    if (waiting or titles.in_doubt()) and (clock.renders or not bpy.app.is_job_running("RENDER")):
+        main_thread.run(lambda: _update_all(scene, depsgraph, clock, playing, parks_after))
 
 
-@persistent
-def _before_frame(_scene: Any, _depsgraph: Any) -> None:
+@titles.undisturbed()
+def _update_all(scene: Any, depsgraph: Any, clock: Clock, playing: bool, parks_after: float) -> None:
+    for _ in range(2):  # an update may find that its text or rig is gone
+        if titles.in_doubt():
+            titles.search()
+        for title in list(titles.known.values()):
+            if not _is_ready(title, scene, clock, parks_after):
+                titles.guarded(title, _update, scene, depsgraph, clock, playing, parks_after)
+        if not titles.in_doubt():
+            if not clock.renders:
+                sound.keep_in_step(scene, list(titles.known.values()))
+            break
+
+
+def before_frame(_scene: Any, _depsgraph: Any) -> None:
     """Edits that a script made can be told from animation only before the frame is evaluated."""
     if threading.current_thread() is threading.main_thread():
         depsgraph = bpy.context.view_layer.depsgraph
         if depsgraph is None:
-            _before_render()
+            before_render()
         else:
             _note_edits(depsgraph)
 
 
-@persistent
-def _after_frame(scene: Any, depsgraph: Any) -> None:
+def after_frame(scene: Any, depsgraph: Any) -> None:
     if titles.busy or not (titles.known or titles.in_doubt()):
         return
     if depsgraph.id_type_updated("CURVE"):  # another handler may have retyped a text
@@ -103,17 +100,18 @@ def _note_retyping(title: Title, changed: set[Any]) -> None:
         title.stale |= Stale.TEXT
 
 
-@persistent
-def _after_edit(scene: Any, depsgraph: Any) -> None:
+def after_edit(scene: Any, depsgraph: Any) -> None:
     if titles.busy:
         return
     _note_edits(depsgraph)
+    titles.edits += 1
     active = depsgraph.view_layer.objects.active
     if titles.is_animated(active) and active.session_uid not in titles.known:
         titles.doubt()
     show(scene, depsgraph, playing=False)
     for title in list(titles.known.values()):
         titles.guarded(title, _mirror_view, depsgraph.view_layer)
+    mirror.note_active(depsgraph.view_layer)
     if titles.known and not bpy.app.background:
         _cancel_idle()
         bpy.app.timers.register(_when_idle, first_interval=_IDLE_SECONDS)
@@ -127,7 +125,7 @@ def _when_idle() -> None:
     """Complete the tables while nothing is being edited, so that playing and rendering find them ready."""
     scene = bpy.context.scene
     for title in [] if bpy.app.is_job_running("RENDER") else list(titles.known.values()):
-        if _is_ready(title, scene, scene.frame_current_final, False):
+        if _is_ready(title, scene, Clock.of(scene, False)):
             title.feed.complete_if_small(scene)
 
 
@@ -136,48 +134,23 @@ def _cancel_idle() -> None:
         bpy.app.timers.unregister(_when_idle)
 
 
-@persistent
-def _before_render(*_: Any) -> None:
+def before_render(scene: Any = None, *_: Any) -> None:
     """Some edits by scripts are never reported, so a render trusts nothing."""
-    if threading.current_thread() is threading.main_thread():
+    if threading.current_thread() is threading.main_thread() and not titles.is_trusting:
         titles.doubt()
         titles.mark(Stale.ALL)
+        if scene is not None and any(title.text.texturge.sounds for title in titles.searched()):
+            show(scene, titles.depsgraph_of(scene), playing=False)  # the sound is mixed before the first frame
 
 
-@persistent
-def _before_save(*_: Any) -> None:
+def before_save(*_: Any) -> None:
     saving.complete_all()
 
 
-@persistent
-def _forget(*_: Any) -> None:
-    titles.forget()
-
-
-@persistent
-def _doubt(*_: Any) -> None:
-    titles.doubt()
-
-
-_HANDLERS: dict[str, Callable[..., None]] = {
-    "frame_change_pre": _before_frame,
-    "frame_change_post": _after_frame,
-    "depsgraph_update_post": _after_edit,
-    "render_init": _before_render,
-    "save_pre": _before_save,
-    "blend_import_post": _doubt,
-    **dict.fromkeys(("load_pre", "load_post", "undo_pre", "undo_post", "redo_pre", "redo_post"), _forget),
-}
-
-
-def register() -> None:
-    for event, handler in _HANDLERS.items():
-        getattr(bpy.app.handlers, event).append(handler)
-
-
-def unregister() -> None:
+def forget(*_: Any) -> None:
     _cancel_idle()
-    for event, handler in _HANDLERS.items():
-        if handler in getattr(bpy.app.handlers, event):
-            getattr(bpy.app.handlers, event).remove(handler)
     titles.forget()
+
+
+def doubt(*_: Any) -> None:
+    titles.doubt()

@@ -8,11 +8,13 @@ from dataclasses import dataclass
 from typing import Any
 
 import bpy
+import numpy as np
 
 from ..core import fingerprint
 from . import compat, rna
 from .node_builder import MARK, Builder, generated
-from .shading import LOCAL, column_name, flat
+from .shading import LOCAL, column_name, flat, hidden_share
+from .view import View
 
 _NEEDS_REST = "texturge_needs_rest"
 
@@ -25,6 +27,8 @@ _NOT_LOOK = frozenset(
         "texture_paint_slots",
     )
 )
+# Solid view ignores tints, and a white plate would hide white letters.
+_UNLIT_IN_SOLID_VIEW = (0.03, 0.03, 0.03, 1.0)
 _COLOR_INPUTS = ("Base Color", "Color", "Emission Color")
 _MAPPED_BY_DEFAULT = tuple(
     f"ShaderNodeTex{name}" for name in ("Brick", "Checker", "Gabor", "Gradient", "Magic", "Noise", "Voronoi", "Wave")
@@ -37,33 +41,39 @@ class Wearer:
 
     realized: bool  # one mesh, not instances
     texture_space: tuple[tuple[float, ...], tuple[float, ...]]  # the text's: centre and half size
+    effects: tuple[str, ...]
+    cards: Any  # the image of blurred shapes
+    view: View | None  # to be undone for unlit colours
 
 
-def slots_for(sources: list[Any], wearer: Wearer) -> list[Any]:
-    """The solid look of each source, then the fading look of each, then the flat look."""
+def slots_for(sources: list[Any], wearer: Wearer, with_flat: bool) -> list[Any]:
+    """The solid look of each source, then the fading look of each, then both unlit looks."""
     looks = [_looks(source, wearer) for source in sources]
-    return [*(solid for solid, _ in looks), *(fading for _, fading in looks), _looks(None, wearer)[1]]
+    unlit = _looks(None, wearer, _UNLIT_IN_SOLID_VIEW) if with_flat else ()
+    return [*(solid for solid, _ in looks), *(fading for _, fading in looks), *unlit]
 
 
 def needs_rest(material: Any) -> bool:
     return bool(material and material.get(_NEEDS_REST))
 
 
-def _looks(source: Any, wearer: Wearer) -> tuple[Any, Any]:
+def _looks(source: Any, wearer: Wearer, solid_view: tuple[float, ...] = ()) -> tuple[Any, Any]:
     trees = _trees(source.node_tree) if source and compat.uses_nodes(source) else []
     mapped = any(_coordinate_users(tree) for tree in trees)
-    described = (source and _describe(source), [_describe_tree(tree) for tree in trees])
-    mark = fingerprint.of(described, wearer.realized, mapped and wearer.texture_space)
+    described = (source and _describe(source), [_describe_tree(tree) for tree in trees], solid_view)
+    worn = (wearer.realized, mapped and wearer.texture_space, wearer.effects, wearer.view)
+    mark = fingerprint.of(described, worn, wearer.cards and wearer.cards.name_full)
     solid, fading = (generated(bpy.data.materials, mark + look) for look in ("", " fading"))
     if solid is None:
         solid = _copy(source)
         _adapt(solid.node_tree, wearer)
-        solid[MARK], solid[_NEEDS_REST] = mark, mapped
+        solid[MARK], solid[_NEEDS_REST], solid.diffuse_color = mark, mapped, solid_view or solid.diffuse_color
     if fading is None:
         fading = solid.copy()
         fading.name, fading[MARK] = f"{solid.name} Fading", mark + " fading"
         fading.surface_render_method = "BLENDED"
-        fading.use_transparency_overlap = False  # an extruded glyph hides its own far side
+        # An extruded glyph hides its own far side, but a card's empty margin must hide nothing.
+        fading.use_transparency_overlap = wearer.cards is not None
     return solid, fading
 
 
@@ -137,24 +147,27 @@ def _adapt(tree: Any, wearer: Wearer) -> None:
     """Wire the glyph's attributes into `tree` and into copies of its groups."""
     originals, coordinate_users, nodes = list(tree.nodes), _coordinate_users(tree), Builder(tree)
 
-    def attribute(name: str) -> Any:
-        kind = "GEOMETRY" if wearer.realized or name == LOCAL else "INSTANCER"
-        return nodes.node("ShaderNodeAttribute", attribute_type=kind, attribute_name=name).outputs["Vector"]
+    def column(name: str) -> Any:
+        kind = "GEOMETRY" if wearer.realized else "INSTANCER"
+        return nodes.node("ShaderNodeAttribute", attribute_type=kind, attribute_name=column_name(name)).outputs[
+            "Vector"
+        ]
 
     if coordinate_users:
         # A texture runs across the whole text as it rests, and sticks to each glyph as it moves.
-        x, y, angle = nodes.split(attribute(column_name("rest")))
-        turned = nodes("ShaderNodeVectorRotate", {"Vector": attribute(LOCAL), "Angle": angle}, rotation_type="Z_AXIS")
+        x, y, angle = nodes.split(column("rest"))
+        local = nodes.node("ShaderNodeAttribute", attribute_name=LOCAL).outputs["Vector"]
+        turned = nodes("ShaderNodeVectorRotate", {"Vector": local, "Angle": angle}, rotation_type="Z_AXIS")
         at_rest = nodes.vector_math("ADD", turned, nodes("ShaderNodeCombineXYZ", {0: x, 1: y}))
         centre, size = wearer.texture_space
-        factor = [0.5 / (half or 1) for half in size]
+        factor = tuple(0.5 / (half or 1) for half in size)
         in_box = nodes.vector_math(
-            "MULTIPLY_ADD", at_rest, factor, [0.5 - c * f for c, f in zip(centre, factor, strict=True)]
+            "MULTIPLY_ADD", at_rest, factor, tuple(0.5 - c * f for c, f in zip(centre, factor, strict=True))
         )
         for socket, kind in coordinate_users:
             nodes.feed(socket, at_rest if kind == "Object" else in_box)
 
-    tint, (share, fade, _) = attribute(column_name("tint")), nodes.split(attribute(column_name("veil")))
+    tint, share = column("tint"), nodes.split(column("veil"))[0]
     for node in originals:
         if node.bl_idname == "ShaderNodeGroup" and node.node_tree:
             node.node_tree = node.node_tree.copy()
@@ -162,11 +175,16 @@ def _adapt(tree: Any, wearer: Wearer) -> None:
             node.node_tree[MARK] = "Group"
             _adapt(node.node_tree, wearer)
         for socket in _colors_of(node):
+            if wearer.view and node.bl_idname == "ShaderNodeEmission" and not socket.is_linked:
+                socket.default_value[:3] = wearer.view.undone(np.array([socket.default_value[:3]]))[0]
             mix = nodes.node("ShaderNodeMix", {0: share, "B": tint}, data_type="RGBA")
             _move_input(socket, next(s for s in mix.inputs if s.enabled and s.name == "A"), nodes)
             nodes.feed(socket, next(s for s in mix.outputs if s.enabled))
         if node.bl_idname == "ShaderNodeOutputMaterial" and node.inputs[0].is_linked:
-            surface = node.inputs[0].links[0].from_socket
+            surface, fade = (
+                node.inputs[0].links[0].from_socket,
+                hidden_share(nodes, column, wearer.effects, wearer.cards),
+            )
             nodes.feed(
                 node.inputs[0],
                 nodes("ShaderNodeMixShader", {0: fade, 1: surface, 2: nodes("ShaderNodeBsdfTransparent")}),

@@ -4,7 +4,7 @@ from typing import Any
 
 import bpy
 
-from . import compat, rig, rna
+from . import audition, compat, rig, rna
 
 _SETTINGS = (
     *("visible_camera", "visible_diffuse", "visible_glossy", "visible_transmission", "visible_volume_scatter"),
@@ -13,6 +13,7 @@ _SETTINGS = (
     "lightgroup",
 )
 _NOT_COPIED = frozenset(("is_active", "show_expanded", "use_pin_to_last", "use_apply_on_spline", "show_on_cage"))
+_active = 0  # the session_uid of the selected, active object before the latest edit
 
 
 def collections(text: Any, player: Any) -> None:
@@ -61,8 +62,7 @@ def _modifiers(text: Any, player: Any, keyed: set[str]) -> None:
     if [(one.name, one.type) for one in sources] != [(one.name, one.type) for one in copies]:
         if player.override_library:
             return
-        for fcurve in [f for f in player.animation_data.drivers if f.data_path.startswith("modifiers")]:
-            player.animation_data.drivers.remove(fcurve)
+        rna.remove_fcurves(player, "modifiers")
         for copy in copies:
             player.modifiers.remove(copy)
         copies = [player.modifiers.new(source.name, source.type) for source in sources]
@@ -94,7 +94,34 @@ def _node_inputs(source: Any, copy: Any, keyed: set[str]) -> None:
 
 def view_state(text: Any, player: Any, view_layer: Any) -> None:
     """Hide the letters with the text, and while it is being typed in, when its own letters show."""
-    if view_layer.objects.get(player.name) == player and view_layer.objects.get(text.name) == text:
-        hidden = text.hide_get(view_layer=view_layer) or text.data.is_editmode
-        if player.hide_get(view_layer=view_layer) != hidden:
-            player.hide_set(hidden, view_layer=view_layer)
+    if view_layer.objects.get(player.name) != player or view_layer.objects.get(text.name) != text:
+        return
+    hidden = text.hide_get(view_layer=view_layer) or text.data.is_editmode
+    if player.hide_get(view_layer=view_layer) != hidden:
+        player.hide_set(hidden, view_layer=view_layer)
+    _pass_click(text, player, view_layer)
+    for window in bpy.context.window_manager.windows:
+        spaces = (area.spaces.active for area in window.screen.areas if area.type == "VIEW_3D")
+        for space in (space for space in spaces if space.local_view and window.view_layer == view_layer):
+            if player.local_view_get(space) != text.local_view_get(space):
+                player.local_view_set(space, text.local_view_get(space))
+
+
+def _pass_click(text: Any, player: Any, view_layer: Any) -> None:
+    """Selecting the letters selects the text. They stay selected only while they show a layer's keys."""
+    was_clicked, is_selected = view_layer.objects.active == player, text.select_get(view_layer=view_layer)
+    if was_clicked:
+        view_layer.objects.active = text
+    if was_clicked and is_selected and _active == text.session_uid:  # with Shift, which toggles
+        is_selected = False
+    elif was_clicked or not audition.is_on(player):
+        is_selected = is_selected or player.select_get(view_layer=view_layer)
+    for item, wanted in ((text, is_selected), (player, is_selected and audition.is_on(player))):
+        if item.select_get(view_layer=view_layer) != wanted:
+            item.select_set(wanted, view_layer=view_layer)
+
+
+def note_active(view_layer: Any) -> None:
+    global _active
+    active = view_layer.objects.active
+    _active = active.session_uid if active and active.select_get(view_layer=view_layer) else 0

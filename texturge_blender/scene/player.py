@@ -7,7 +7,7 @@ import dataclasses
 import math
 from typing import Any, NamedTuple
 
-from ..core.pose import WHOLE_NUMBERS, WIDTHS
+from ..core.rows import WHOLE_NUMBERS, WIDTHS
 from ..core.table import Grid, Table
 from . import rig
 from .node_builder import MARK
@@ -94,6 +94,9 @@ class Player:
         if frame is not None:
             self._inputs.set(Parked=float(frame))
 
+    def holds(self, stamp: str) -> bool:
+        return bool(self.object.data.get(_HEADER, {}).get("stamp") == stamp)
+
     @property
     def is_compact(self) -> bool:
         return bool(self.object.data[_HEADER]["compact"])
@@ -105,7 +108,8 @@ class Player:
 
     def refuse(self) -> None:
         """Draw the notice on every frame."""
-        self._inputs.set(From=_FOREVER, To=_FOREVER)
+        self.park(None)
+        self._inputs.set(From=_FOREVER, To=_FOREVER, Size=self.staging.em / 3)
 
     def clear(self) -> None:
         self.object.data.pop(_HEADER, None)

@@ -6,11 +6,11 @@ whatever a frame between two samples needs sits behind one switch. A place is a 
 
 from typing import Any
 
-from ..core.pose import FADING, FLAT, LOOKS
+from ..core.rows import FADING, FLAT, FLAT_FADING, LOOKS, SHADER_COLUMNS
 from ..core.table import SNAP
 from ..glyphs.fill import SHAPE_ATTRIBUTE
 from .node_builder import Builder, geometry_group
-from .shading import LOCAL, SHADER_COLUMNS, column_name, notice
+from .shading import LOCAL, column_name, notice
 
 NOTICE = "Texturge: this frame was not saved.\nOpen the file with Texturge and save it again."
 _VECTOR = "FLOAT_VECTOR"
@@ -46,14 +46,15 @@ def source_group(nodes: Builder) -> Any:
 
 @geometry_group("Shapes 1")
 def shapes_group(nodes: Builder) -> Any:
-    """One instance per shape and look, at the index that a row's shape names. A look that is not used is empty."""
+    """One instance per shape and look, at the index that a row's shape names. A look not in use repeats the first."""
     mesh, material_count, *used = nodes.declare(Geometry="Geometry", Materials="Int", Fading="Bool", Flat="Bool")
     mesh = nodes.store(mesh, _VECTOR, LOCAL, nodes("GeometryNodeInputPosition"))
     split = nodes.node("GeometryNodeSplitToInstances", {0: mesh, "Group ID": nodes.attribute("INT", SHAPE_ATTRIBUTE)})
     solid, number = split.outputs
     fading = nodes.math("ADD", nodes("GeometryNodeInputMaterialIndex"), material_count)
     looks = {0: solid}
-    for look, index, wanted in ((FADING, fading, used[0]), (FLAT, nodes.math("MULTIPLY", material_count, 2), used[1])):
+    flat = ((look, nodes.math("MULTIPLY_ADD", material_count, 2, look - FLAT), used[1]) for look in (FLAT, FLAT_FADING))
+    for look, index, wanted in ((FADING, fading, used[0]), *flat):
         dressed = nodes("GeometryNodeSetMaterialIndex", {0: solid, "Material Index": index})
         looks[look] = nodes.switch("GEOMETRY", wanted, solid, dressed)
     numbered = [

@@ -8,10 +8,12 @@ from typing import Any
 
 import bpy
 
+from ..glyphs.source import SPARED_FILL
 from . import compat, player_nodes, rna
 from .node_builder import MARK
 
 _PLAYER, _SHAPES = "Player", "Shapes"
+_LONG_TEXT = 2000  # characters
 _VISIBILITY = ("hide_viewport", "hide_render")
 
 
@@ -54,6 +56,15 @@ def shapes_of(player: Any) -> Any:
     return Inputs(player)["Shapes"] if own_modifier(player) else None
 
 
+def identity(player: Any) -> tuple[int, ...]:
+    """Differs once any part of the rig is another."""
+    shapes = shapes_of(player)
+    return (
+        *(block.session_uid for block in (player, player.data, shapes, shapes.data)),
+        own_modifier(player).as_pointer(),
+    )
+
+
 def _add_modifier(owner: Any, group: Any) -> Any:
     modifier = own_modifier(owner)
     if modifier is None:
@@ -88,6 +99,7 @@ def build(text: Any, taken: set[Any]) -> None:
         shapes = player and shapes_of(player)
         taken.update(block for part in (player, shapes) if part for block in (part, part.data))
         return
+    spare_fill(text)
     _add_modifier(text, player_nodes.source_group)
     player = _claim(player, _PLAYER, player_nodes.player_group, taken)
     shapes = _claim(shapes_of(player), _SHAPES, player_nodes.shapes_group, taken)
@@ -118,6 +130,22 @@ def attach(text: Any, player: Any) -> None:
         rna.follow(player, name, -1, text, name)
 
 
+def spare_fill(text: Any) -> None:
+    """Switch a long text's own fill off. Blender fills even a hidden text after each edit, which can take seconds."""
+    curve = text.data
+    if len(curve.body) <= _LONG_TEXT or curve.users > 1:
+        restore_fill(text)
+    elif curve.fill_mode != "NONE" and not (curve.library or curve.override_library):
+        curve[SPARED_FILL], curve.fill_mode = curve.fill_mode, "NONE"
+
+
+def restore_fill(text: Any) -> None:
+    if text.type == "FONT" and not text.data.library and SPARED_FILL in text.data:
+        spared = text.data.pop(SPARED_FILL)
+        if text.data.fill_mode == "NONE":
+            text.data.fill_mode = spared
+
+
 def hide_source(text: Any, hidden: bool) -> None:
     modifier = own_modifier(text)
     for name in ("show_viewport", "show_render") if modifier else ():
@@ -128,6 +156,8 @@ def release(text: Any) -> None:
     """Make it a plain text again. What it owned is left for `sweep`."""
     if modifier := own_modifier(text):
         text.modifiers.remove(modifier)
+    restore_fill(text)
+    rna.remove_fcurves(text, "texturge.")
     text.property_unset("texturge")
 
 
@@ -140,10 +170,10 @@ def sweep(taken: set[Any]) -> None:
 
 
 def remove_unused() -> None:
-    """Remove the generated materials and node groups that nothing uses."""
+    """Remove the generated materials, node groups and images that nothing uses."""
     while unused := [
         block
-        for block in (*bpy.data.materials, *bpy.data.node_groups)
+        for block in (*bpy.data.materials, *bpy.data.node_groups, *bpy.data.images)
         if not block.users and MARK in block and not block.library
     ]:
         bpy.data.batch_remove(unused)

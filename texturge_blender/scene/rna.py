@@ -23,6 +23,13 @@ def plain(value: Any) -> Any:
     return value
 
 
+def copied(value: Any) -> Any:
+    """A custom property's value that outlives the property."""
+    if isinstance(value, list):
+        return [copied(item) for item in value]
+    return value.to_dict() if hasattr(value, "to_dict") else value
+
+
 def as_stored(value: Any) -> Any:
     """`value` as a 32-bit property would give it back."""
     return array("f", [value])[0] if isinstance(value, float) else value
@@ -54,8 +61,7 @@ def snapshot(struct: Any, skip: Collection[str] = (), depth: int = 3) -> list[An
     return values
 
 
-def fcurves_of(block: Any) -> list[Any]:
-    """The F-curves and drivers that animate a data-block."""
+def _fcurve_lists(block: Any) -> list[Any]:
     data = block.animation_data
     if data is None:
         return []
@@ -67,7 +73,18 @@ def fcurves_of(block: Any) -> list[Any]:
         for layer in user.action.layers
         for strip in layer.strips
     )
-    return [*data.drivers, *(fcurve for bag in bags if bag for fcurve in bag.fcurves)]
+    return [data.drivers, *(bag.fcurves for bag in bags if bag)]
+
+
+def fcurves_of(block: Any) -> list[Any]:
+    """The F-curves and drivers that animate a data-block."""
+    return [fcurve for fcurves in _fcurve_lists(block) for fcurve in fcurves]
+
+
+def remove_fcurves(block: Any, prefix: str) -> None:
+    for fcurves in _fcurve_lists(block):
+        for fcurve in [fcurve for fcurve in fcurves if fcurve.data_path.startswith(prefix)]:
+            fcurves.remove(fcurve)
 
 
 def follow(struct: Any, name: str, index: int, source: Any, path: str) -> None:

@@ -3,20 +3,21 @@
 import contextlib
 import math
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 import bpy
 import numpy as np
 
+from ..core import rows
 from ..core.channels import Array
 from ..core.errors import TexturgeError
-from ..core.pose import Rows
 from ..core.table import Grid, compact
-from . import titles
+from . import sound, titles
 from .timing import range_of, rate_of, step_of, stretch_of
-from .title import Stale, Title
+from .title import Title
 
+_RECORDED = "recorded"
 # By text name: why its frames are not in the file that was last saved.
 unsaved: dict[str, str] = {}
 
@@ -24,23 +25,28 @@ unsaved: dict[str, str] = {}
 def complete_all() -> None:
     unsaved.clear()
     titles.search()
-    with titles.undisturbed():
-        for title in list(titles.known.values()):
-            if not title.text.library:
-                titles.guarded(title, _complete)
+    for title in list(titles.known.values()):
+        if not title.text.library:
+            titles.guarded(title, _complete)
+    for scene in bpy.data.scenes:
+        sound.keep_in_step(scene, titles.searched())
     if unsaved:
         _tell_user()
 
 
-def _complete(title: Title) -> None:
-    scene = titles.scene_of(title.text)
-    title.stale = Stale.ALL
-    title.refresh(scene, titles.depsgraph_of(scene))
+def _complete(known: Title) -> None:
+    scene = titles.scene_of(known.text)
+    titles.depsgraph_of(scene)
+    if known.player.holds(_RECORDED) and known.recorded == titles.edits:
+        return
+    title = titles.fresh(known.text)
     try:
-        if title.restless:
-            _record(title, scene)
-        else:
-            title.feed.complete(_grid(title, scene, title.feed.moving))
+        with titles.undisturbed():
+            if title.restless:
+                _record(title, scene)
+            else:
+                title.feed.complete(_grid(title, scene, title.feed.moving))
+            titles.depsgraph_of(scene)
     except TexturgeError as error:
         unsaved[title.text.name] = str(error)
         title.player.refuse()
@@ -50,7 +56,7 @@ def _complete(title: Title) -> None:
 def _grid(title: Title, scene: Any, moving: tuple[float, float]) -> Grid:
     """The animation's own frames, and those of each scene that shows it."""
     timing = title.timing
-    frames = [timing.start - 1, timing.frame(title.program.duration) + 1, scene.frame_current_final]
+    frames = [timing.start - 1, timing.frame(title.score.duration) + 1, scene.frame_current_final]
     frames += [end for end in moving if math.isfinite(end)]
     scenes = title.text.users_scene or bpy.data.scenes  # one that is in no scene may be instanced in any
     for other in scenes:
@@ -62,22 +68,33 @@ def _grid(title: Title, scene: Any, moving: tuple[float, float]) -> Grid:
 def _record(title: Title, scene: Any) -> None:
     """Step through the frames, for a title that depends on what only Blender can evaluate."""
     grid = _grid(title, scene, (-math.inf, math.inf))
+    needed = (title.score.slots, set(title.score.columns))
 
-    def rows_at(frames: Array) -> Rows:
-        samples = [title.feed.rows_at(np.array([frame])) for frame in stepping(title, scene, frames)]
-        return {name: np.concatenate([rows[name] for rows in samples]) for name in samples[0]}
+    def rows_at(frames: Array) -> rows.Rows:
+        nonlocal needed
+        result = rows.allocate(tuple(given[1]), len(frames), given[0], blank=True)
+        for index, frame in enumerate(stepping(title, scene, frames)):
+            needed = (max(needed[0], title.score.slots), needed[1] | set(title.score.columns))
+            for name, column in title.feed.rows_at(np.array([frame])).items() if needed == given else ():
+                result[name][index, : column.shape[1]] = column[0]
+        return result
 
     with returning_to_frame(scene), title.shapes.collecting():
-        recorded = compact(grid, title.feed.poser.slots, rows_at)
-    title.player.show(recorded, "recorded")
+        title.forget_layout()
+        for _ in range(2):  # again if some frame needs more slots or columns than the first
+            given = needed
+            recorded = compact(grid, given[0], rows_at)
+            if needed == given:
+                break
+    title.player.show(recorded, _RECORDED)
     title.player.limit_to(grid.span)
-    title.feed.grid = None
+    title.feed.grid, title.recorded = None, titles.edits
 
 
-def stepping(title: Title, scene: Any, frames: Array) -> Iterator[float]:
+def stepping(title: Title, scene: Any, frames: Iterable[float]) -> Iterator[float]:
     """Each of `frames`, with the scene and the title brought to it."""
     depsgraph = titles.depsgraph_of(scene)
-    for frame in frames.tolist():
+    for frame in frames:
         whole, part = divmod(frame / stretch_of(scene), 1)
         scene.frame_set(int(whole), subframe=part)
         title.refresh(scene, depsgraph)

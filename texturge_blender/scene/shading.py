@@ -1,20 +1,51 @@
-"""What the player tells shaders about each glyph, and the plain materials that Texturge makes itself."""
+"""What shaders make of the columns of a row (core/rows.py), and the plain materials that Texturge makes itself."""
 
+from collections.abc import Callable
 from typing import Any
 
 import bpy
 
+from ..core.kit import BLURS
+from ..glyphs.fill import NOTES_ATTRIBUTE
 from . import compat
 from .node_builder import MARK, Builder, generated
 
-# The columns that become attributes. One that is absent reads as 0, which changes nothing.
-SHADER_COLUMNS = ("tint", "veil", "rest")
 # A point's place within its shape.
 LOCAL = "texturge_local"
 
 
 def column_name(column: str) -> str:
     return column if column == "position" else f"texturge_{column}"
+
+
+def hidden_share(nodes: Builder, column: Callable[[str], Any], effects: tuple[str, ...], cards: Any) -> Any:
+    """How see-through a point of a shape is. A column that is absent reads as 0, which changes nothing."""
+
+    def own(name: str) -> Any:
+        return nodes.node("ShaderNodeAttribute", attribute_name=name).outputs["Vector"]
+
+    fade, shown = nodes.split(column("veil"))[1], []
+    if "clip" in effects:
+        point = nodes.vector_math("MULTIPLY_ADD", own(LOCAL), (1, 1, 0), (0, 0, 1))
+        shown.append(nodes.math("COMPARE", nodes.vector_math("DOT_PRODUCT", point, column("clip")), 0, 1))
+    if "corner" in effects:
+        inward = nodes.vector_math("SUBTRACT", nodes.vector_math("ABSOLUTE", own(LOCAL)), (1, 1, 1))
+        beyond = nodes.vector_math("MAXIMUM", nodes.vector_math("ADD", inward, column("corner")), (0, 0, 0))
+        distance = nodes.vector_math("LENGTH", nodes.vector_math("DIVIDE", beyond, column("corner")))
+        shown.append(nodes.math("LESS_THAN", distance, 1.0001))
+    if "trim" in effects:
+        (level, cut, _), (pixel, _, along) = nodes.split(column("trim")), nodes.split(own(NOTES_ATTRIBUTE))
+        shown.append(nodes.math("LESS_THAN", nodes.math("ADD", along, cut), 1.0001))
+        if cards:
+            place = nodes.vector_math("DIVIDE", own(NOTES_ATTRIBUTE), (*cards.size, 1))
+            color, alpha = nodes.node("ShaderNodeTexImage", {0: place}, image=cards, extension="CLIP").outputs
+            cover, *softer = [*nodes.split(color)] + [alpha]
+            for number, picture in zip(range(1, len(BLURS)), softer, strict=True):
+                cover = nodes.mix("FLOAT", nodes.math("SUBTRACT", level, number), cover, picture)
+            shown.append(nodes.mix("FLOAT", nodes.math("GREATER_THAN", pixel, 0), 1, cover))
+    for share in shown:
+        fade = nodes.mix("FLOAT", share, 1, fade)
+    return fade
 
 
 def flat(name: str, color: tuple[float, ...]) -> Any:

@@ -1,93 +1,130 @@
-"""The shapes object: each distinct glyph filled once, and the glyph run that was laid out with them.
+"""The shapes object: each distinct shape filled once, and the glyph runs that were laid out with them.
 
-The run is saved beside the shapes, so a title can be retimed in a file whose font is gone.
+The runs are saved beside the shapes, so a title can be retimed in a file whose font is gone.
 """
 
 import contextlib
+import json
 from collections.abc import Iterator
 from typing import Any
 
 import bmesh
+import bpy
 import numpy as np
 
-from ..core.pose import FADING, FLAT
+from ..core import fingerprint
+from ..core.kit import Kit, Stock
 from ..core.run import GLYPH, GlyphRun
-from ..glyphs import blender_layout, source
-from ..glyphs.fill import fill
+from ..glyphs import source
+from ..glyphs.typesetter import Order, Typeset, Typesetter
 from . import materials, rig
+from .node_builder import MARK
 
-_STAMP, _RUN = "texturge_stamp", "texturge_run"
-_MEASURES = ("em", "cap_height", "align", "depth")
+_SET, _CARDS = "texturge_typeset", "texturge_cards"
+_MEASURES = ("em", "cap_height", "line_height", "align", "depth", "descent", "ascent")
 
 
 class Shapes:
     def __init__(self, holder: Any) -> None:
         self.holder = holder
-        self._collecting: Any = None
-        self._collected: dict[str, GlyphRun] = {}
+        self._typesetter = Typesetter()
+        self._is_collecting = False
 
-    def lay_out(self, text: Any, depsgraph: Any) -> tuple[str, GlyphRun]:
-        """The run of the evaluated `text` and its fingerprint. It is laid out again only if that changed."""
-        content, mesh = source.Content.of(text.data), self.holder.data
-        stamp = source.fingerprint_of(text, content)
-        if stamp in self._collected:
-            return stamp, self._collected[stamp]
-        if mesh.get(_STAMP) == stamp:
-            stored = mesh[_RUN]
-            glyphs = np.frombuffer(np.array(stored["glyphs"], "<i4"), GLYPH)
-            return stamp, GlyphRun(stored["text"], glyphs, *(stored[name] for name in _MEASURES))
-        source.check(text.original)
-        layout = blender_layout.lay_out(text, content, depsgraph)
-        if self._collecting is not None:
-            used = max((int(run.glyphs["shape"].max(initial=0)) for run in self._collected.values()), default=0)
-            run = self._collected[stamp] = fill(layout, text.data, depsgraph, self._collecting, used + 1)
-            return stamp, run
-        with self._rewriting() as target:
-            run = fill(layout, text.data, depsgraph, target)
-        glyphs = np.frombuffer(run.glyphs.tobytes(), "<i4").tolist()
-        mesh[_RUN] = {"text": run.text, "glyphs": glyphs, **{name: getattr(run, name) for name in _MEASURES}}
-        mesh[_STAMP] = stamp
-        return stamp, run
+    def lay_out(self, order: Order, text: Any, depsgraph: Any) -> tuple[str, Typeset]:
+        """The runs of the evaluated `text`, and their fingerprint. They are made again only if the order changed."""
+        mesh, stamp = self.holder.data, order.stamp
+        saved = mesh.get(_SET)
+        if saved is None or saved["order"] != stamp or self._is_collecting:
+            source.check(text.original, order.fallbacks)
+            if not (self._is_collecting or self._typesetter.suits(order)):
+                self._typesetter = Typesetter()
+            mesh.pop(_SET, None)
+            try:
+                _save(self._set(order, text, depsgraph), stamp, mesh)
+            except Exception:
+                self._typesetter = Typesetter()
+                raise
+        return mesh[_SET]["stamp"], _load(mesh[_SET], order)
 
-    @contextlib.contextmanager
-    def _rewriting(self) -> Iterator[Any]:
-        mesh, target = self.holder.data, bmesh.new()
-        mesh[_STAMP] = ""
-        try:
-            yield target
-            target.to_mesh(mesh)
+    def _set(self, order: Order, text: Any, depsgraph: Any) -> Typeset:
+        mesh, setter = self.holder.data, self._typesetter
+        cards = len(setter.atlas)
+        typeset = setter.lay_out(order, text, depsgraph)
+        if setter.has_unfilled or setter.is_new:
+            target = bmesh.new()
+            try:
+                if not setter.is_new:
+                    target.from_mesh(mesh)
+                setter.fill(text.data, depsgraph, target)
+                target.to_mesh(mesh)
+            finally:
+                target.free()
             mesh.update_tag()
-        finally:
-            target.free()
+        if not len(setter.atlas):
+            mesh.pop(_CARDS, None)
+        elif len(setter.atlas) != cards:
+            mesh[_CARDS] = _packed_image(setter.atlas.pixels())  # a new one, since a duplicate may share the old
+        return setter.measured(typeset)
 
     @contextlib.contextmanager
     def collecting(self) -> Iterator[None]:
         """Keep the shapes of every layout that is made meanwhile, for a text whose settings are keyed."""
+        self._typesetter, self._is_collecting = Typesetter(), True
         try:
-            with self._rewriting() as self._collecting:
-                yield
+            yield
         finally:
-            self._collecting, self._collected = None, {}
+            self._is_collecting = False
 
-    def dress(self, text: Any, depsgraph: Any, realized: bool) -> bool:
+    def dress(self, text: Any, depsgraph: Any, kit: Kit, realized: bool, view: Any) -> bool:
         """Put on copies of the text's materials, and tell whether they need each glyph's resting place."""
         sources = [slot.material for slot in text.material_slots] or [None]
-        named = int(source.Content.of(text.data).formats["material_index"].max(initial=0))
-        sources += sources[-1:] * (named + 1 - len(sources))
+        indices = np.zeros(len(self.holder.data.polygons), np.int32)
+        self.holder.data.polygons.foreach_get("material_index", indices)
+        sources += sources[-1:] * (int(indices.max(initial=0)) + 1 - len(sources))
         curve = text.evaluated_get(depsgraph).data
-        wearer = materials.Wearer(realized, (tuple(curve.texspace_location), tuple(curve.texspace_size)))
-        wanted, worn = materials.slots_for(sources, wearer), self.holder.data.materials
+        space = (tuple(curve.texspace_location), tuple(curve.texspace_size))
+        wearer = materials.Wearer(realized, space, kit.effects, self.holder.data.get(_CARDS), view)
+        wanted, worn = materials.slots_for(sources, wearer, kit.is_flat), self.holder.data.materials
+        wanted += [None] * (len(worn) - len(wanted))  # slots are only ever added: removing one would renumber the faces
         if wanted != list(worn):
-            # Slots are only ever added: removing one would renumber the faces.
-            for index, material in enumerate(wanted + [None] * (len(worn) - len(wanted))):
+            for index, material in enumerate(wanted):
                 if index == len(worn):
                     worn.append(material)
                 elif worn[index] != material:
                     worn[index] = material
             rig.remove_unused()
-        rig.Inputs(self.holder).set(Materials=len(sources))
+        # Each look that is on offer slows every frame a little.
+        fades = kit.fades or kit.wants.cards or kit.outline
+        rig.Inputs(self.holder).set(Materials=len(sources), Fading=fades, Flat=kit.is_flat)
         return any(map(materials.needs_rest, wanted))
 
-    def offer(self, looks: dict[int, bool]) -> None:
-        """Each look that is on offer slows every frame a little."""
-        rig.Inputs(self.holder).set(Fading=looks[FADING], Flat=looks[FLAT])
+
+def _packed_image(pixels: Any) -> Any:
+    image = bpy.data.images.new(".Texturge Cards", pixels.shape[1], pixels.shape[0], alpha=True, is_data=True)
+    image[MARK], image.alpha_mode = "Cards", "CHANNEL_PACKED"
+    image.pixels.foreach_set(pixels.ravel())
+    image.pack()
+    return image
+
+
+def _save(typeset: Typeset, order_stamp: str, mesh: Any) -> None:
+    glyphs, stock = np.concatenate([run.glyphs for run in typeset.runs]), typeset.stock
+    rest = {
+        "runs": [[len(run), *(getattr(run, name) for name in _MEASURES)] for run in typeset.runs],
+        "stock": [stock.quad, stock.spares, {name: table.tolist() for name, table in stock.tables.items()}],
+        "missing": typeset.missing,
+    }
+    described = json.dumps(rest)
+    mesh[_SET] = {"order": order_stamp, "stamp": fingerprint.of(order_stamp, glyphs, described), "rest": described}
+    mesh[_SET]["glyphs"] = np.frombuffer(glyphs.tobytes(), "<i4") if len(glyphs) else []
+
+
+def _load(saved: Any, order: Order) -> Typeset:
+    rest, glyphs = json.loads(saved["rest"]), np.frombuffer(np.array(saved["glyphs"], "<i4"), GLYPH)
+    runs, first = [], 0
+    for content, (count, *measures) in zip(order.contents, rest["runs"], strict=True):
+        runs.append(GlyphRun(content.body, glyphs[first : first + count], *measures))
+        first += count
+    quad, spares, tables = rest["stock"]
+    arrays = {name: np.array(table, "f4" if name in ("middle", "advances") else "i4") for name, table in tables.items()}
+    return Typeset(runs, Stock(quad, spares, arrays), rest["missing"])

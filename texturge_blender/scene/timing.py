@@ -35,7 +35,7 @@ class Timing(NamedTuple):
     def seconds(self, frames: Any) -> Any:
         return (frames - self.start) / self.rate
 
-    def frame(self, seconds: float) -> float:
+    def frame(self, seconds: Any) -> Any:
         return self.start + seconds * self.rate
 
 
@@ -66,6 +66,19 @@ def step_of(scene: Any, for_render: bool) -> float:
     return stretch_of(scene) / (_BLUR_SAMPLES if for_render and blurs(scene) else 1)
 
 
+class Clock(NamedTuple):
+    """How a scene is being played: what every title's rows must suit."""
+
+    frame: float
+    rate: float
+    renders: bool
+    blurs: bool  # the shutter's times fall between the samples
+
+    @classmethod
+    def of(cls, scene: Any, renders: bool) -> "Clock":
+        return cls(scene.frame_current_final, rate_of(scene), renders, renders and blurs(scene))
+
+
 def range_of(scene: Any) -> tuple[float, float]:
     """The frames that playing or rendering the scene can ask for."""
     first, last = scene.frame_start, scene.frame_end
@@ -73,3 +86,12 @@ def range_of(scene: Any) -> tuple[float, float]:
         first, last = min(first, scene.frame_preview_start), max(last, scene.frame_preview_end)
     margin = 1 + int(scene.render.motion_blur_shutter) * blurs(scene)
     return (first - margin) * stretch_of(scene), (last + margin) * stretch_of(scene)
+
+
+def size_of(scene: Any) -> tuple[int, int]:
+    """In pixels."""
+    render = scene.render
+    return (
+        render.resolution_x * render.resolution_percentage // 100,
+        render.resolution_y * render.resolution_percentage // 100,
+    )

@@ -6,15 +6,19 @@ from typing import Any
 
 from ..core import fingerprint
 from ..core.model import Blueprint
-from ..core.pose import Poser
-from ..core.program import Program
-from ..core.run import GlyphRun
-from ..glyphs.source import guide_objects
-from . import blueprints, mirror, rig, rna
+from ..core.score import Score
+from ..core.settings import Cue, Settings
+from ..glyphs import source
+from ..glyphs.source import Content
+from . import audition, blueprints, mirror, placement, rig, text_settings
 from .feed import Feed
+from .plan import Plan
 from .player import Player, Staging
+from .properties import edited
+from .restless import can_reflow
 from .shapes import Shapes
-from .timing import Timing
+from .timing import Timing, rate_of
+from .view import View
 
 
 class Stale(enum.IntFlag):
@@ -24,62 +28,98 @@ class Stale(enum.IntFlag):
     TEXT = enum.auto()
     LOOK = enum.auto()
     BLUEPRINT = enum.auto()
-    ALL = OBJECT | TEXT | LOOK | BLUEPRINT
+    SETTINGS = enum.auto()
+    ALL = OBJECT | TEXT | LOOK | BLUEPRINT | SETTINGS
 
 
 class Title:
-    run: GlyphRun
     blueprint: Blueprint
-    program: Program
+    settings: Settings
     timing: Timing
+    score: Score
     feed: Feed
 
     def __init__(self, text: Any) -> None:
-        self.text = text
+        self.text, self._uid = text, text.session_uid
         self.player = Player(text.texturge.player)
         self.shapes = Shapes(rig.shapes_of(self.player.object))
-        self._rig = _identify(self.player.object)
+        self._rig = rig.identity(self.player.object)
         self.stale = Stale.ALL
-        self.error = ""
-        # Whether its layout can change from frame to frame.
+        self.error = self.missing = self.sound_stamp = ""
+        self.remarks: list[str] = []
+        # Whether it depends on what only Blender can evaluate, frame by frame.
         self.restless = False
-        self._settings: tuple[Any, ...] = ()
-        self._worn: tuple[Any, ...] = ()
-        self._stamp = self._layout_stamp = self._blueprint_stamp = ""
-        self._needs_rest = self._realized = False
+        self.recorded: object = None  # what a restless title's saved frames were made from
+        self.cues: tuple[Cue, ...] = ()
+        self._action: Any = None
+        self._polled: Any = None
+        self._worn: Any = None
+        self._inputs: Any = None
+        self._words, self._rate = (Content.in_style("", 0), ""), 0.0
+        self._stamp = ""
+        self._unsettled = self._reflows = self._needs_rest = self._realized = False
 
     def has_rig(self, player: Any) -> bool:
-        return self._rig == _identify(player)
+        return self._rig == rig.identity(player)
 
-    def _read_settings(self, scene: Any) -> tuple[Any, ...]:
-        settings = self.text.texturge
-        return settings.blueprint, Timing.of(settings, scene)
+    def is_fresh(self, scene: Any, rate: float) -> bool:
+        """Quick enough for every frame. What Blender reports no edit of is compared."""
+        own = self.text.texturge
+        if self.stale or self._unsettled or self._uid in edited or rate != self._rate or own.blueprint != self._action:
+            return False
+        return len(own.cues) == len(self.cues) and (self._polled is None or self._polled == self._poll(scene))
 
-    def is_fresh(self, scene: Any) -> bool:
-        """Quick enough for every frame. Blender reports no edit of the text's settings, so those are compared."""
-        return not (self.stale or self.restless or self.error) and self._read_settings(scene) == self._settings
+    def _poll(self, scene: Any) -> Any:
+        """What it depends on in the scene, if anything."""
+        own, wishes = self.text.texturge, self.settings.placement
+        found = (
+            own.hold_mode == "MARKER" and Timing.of(own, scene),
+            wishes.pin != "none" and placement.camera_frame(scene),
+            wishes.exact_colors and (View.of(scene),),
+        )
+        return found if any(found) else None
 
-    def refresh(self, scene: Any, depsgraph: Any) -> None:
-        settings, stale = self._read_settings(scene), self.stale
-        if settings[:1] != self._settings[:1]:
+    def refresh(self, scene: Any, depsgraph: Any, viewing: bool = False, editing: bool = False) -> None:
+        """`viewing`: for the viewport, which may be auditioning a layer. `editing`: values not keyed yet count."""
+        text, evaluated, own, stale = self.text, self.text.evaluated_get(depsgraph), self.text.texturge, self.stale
+        if self._uid in edited or len(own.cues) != len(self.cues):
+            stale |= Stale.SETTINGS
+        if own.blueprint != self._action:
             stale |= Stale.BLUEPRINT
+        edited.discard(self._uid)
+        self.stale = stale  # until all has gone well
         if stale & Stale.OBJECT:
             stale |= self._follow_object()
         if stale & (Stale.OBJECT | Stale.TEXT | Stale.BLUEPRINT):  # the last, since any Action may be the text's
-            self.restless = _can_reflow(self.text)
-        if stale & Stale.TEXT or self.restless:
-            before = self._layout_stamp
-            self._layout_stamp, self.run = self.shapes.lay_out(self.text.evaluated_get(depsgraph), depsgraph)
-            if before != self._layout_stamp:
-                stale |= Stale.LOOK
-        if stale & Stale.LOOK:
-            self._needs_rest = self.shapes.dress(self.text, depsgraph, self._realized)
+            self._reflows = can_reflow(text)
+        if stale & Stale.TEXT or self._reflows:
+            self._words = (Content.of(evaluated.data), source.style_of(evaluated))
         if stale & Stale.BLUEPRINT:
-            self.blueprint = blueprints.read(settings[0])
-            self._blueprint_stamp = fingerprint.of_blueprint(self.blueprint)
-        self._compile(settings[1])
-        self._settings, self.stale, self.error = settings, Stale(0), ""
-        rig.hide_source(self.text, True)
+            self.blueprint = blueprints.read(own.blueprint)
+        if stale & Stale.SETTINGS:
+            self.cues = text_settings.cues_of(text)
+        if stale & (Stale.BLUEPRINT | Stale.SETTINGS) and not text.library:
+            text_settings.list_parameters(text, self.blueprint)
+        if audition.is_on(self.player.object) and not text.library:
+            audition.follow(text)
+
+        frame = scene.frame_current_final if editing else None
+        self.timing, auditions = Timing.of(own, scene), audition.is_on(self.player.object)
+        reader = text_settings.Reader(text, evaluated, self.timing, frame)
+        settings = self.settings = reader.settings(self.blueprint)
+        played = (self.blueprint, settings, self.cues)
+        if auditions and viewing:
+            alone, self.timing = audition.staged(text, self.blueprint, frame)
+            played = (alone, Settings(settings.look, settings.typography, effector=settings.effector), ())
+        self._build(played, scene, depsgraph, bool(stale & Stale.LOOK))
+        if settings.placement.pin != "none" and not text.library:
+            placement.pin(text, scene, settings.placement, self.score)
+
+        self.restless = self._reflows or reader.is_live
+        self._unsettled = self.restless or auditions or reader.is_previewing
+        self._action, self._rate, self._polled = own.blueprint, rate_of(scene), self._poll(scene)
+        self.stale, self.error = Stale(0), ""
+        rig.hide_source(text, True)
 
     def _follow_object(self) -> Stale:
         """Pass edits of the object on to the player, and tell what else they touch."""
@@ -87,50 +127,48 @@ class Title:
         if not text.library:
             rig.attach(text, self.player.object)
             mirror.settings(text, self.player.object)
+            rig.spare_fill(text)
         self._realized = bool(mirror.user_modifiers(text))
         worn, self._worn = self._worn, (text.data, self._realized, *(slot.material for slot in text.material_slots))
         if worn != self._worn:
             return Stale.TEXT | Stale.LOOK
-        return Stale.TEXT if guide_objects(text.data) else Stale(0)
+        return Stale.TEXT if source.guide_objects(text.data) else Stale(0)
 
-    def _compile(self, timing: Timing) -> None:
-        stamp = fingerprint.of(self._layout_stamp, self._blueprint_stamp, timing, self._needs_rest, self._realized)
+    def _build(
+        self, played: tuple[Blueprint, Settings, tuple[Cue, ...]], scene: Any, depsgraph: Any, redress: bool
+    ) -> None:
+        text, timing, realized = self.text, self.timing, self._realized
+        fallbacks = [item.font for item in text.texturge.fallbacks if item.font]
+        view = View.of(scene) if self.settings.placement.exact_colors else None
+        staging = (timing, rate_of(scene), view, realized)
+        inputs = (played, self._words[0].stamp, self._words[1], fallbacks, staging)
+        if inputs == self._inputs and redress:
+            redress = self._needs_rest != self.shapes.dress(text, depsgraph, self.score.kit, realized, view)
+        if inputs == self._inputs and not redress:
+            return
+        self._inputs, evaluated = None, text.evaluated_get(depsgraph)
+        source.check_length(text)
+        plan = Plan(*played, *self._words, evaluated.data, fallbacks)
+        layout_stamp, typeset = self.shapes.lay_out(plan.order, evaluated, depsgraph)
+        self._needs_rest = self.shapes.dress(text, depsgraph, plan.kit, realized, view)
+        stamp = fingerprint.of(layout_stamp, plan.stamp, staging, self._needs_rest)
         if stamp != self._stamp:
-            self.timing, self.program = timing, Program(self.blueprint, self.run, timing.hold, timing.end)
-            self.player.staging = Staging(timing.start, timing.rate, self.run.em, self._realized)
-            poser = Poser(self.program, self._needs_rest)
-            self.shapes.offer(poser.looks)
-            self.feed = Feed(self.player, poser, timing, stamp)
-            self._stamp = stamp
+            self.score = plan.score(typeset, timing, self._needs_rest)
+            self.player.staging = Staging(
+                timing.start, rate_of(scene), typeset.runs[0].em, realized, plan.roll / timing.rate
+            )
+            self.feed, self._stamp = Feed(self.player, self.score, timing, stamp, view), stamp
+        self.sound_stamp = stamp if played[1].sounds else ""
+        self.missing, self.remarks = typeset.missing, plan.remarks(typeset) + (view.remarks(text) if view else [])
+        self._inputs = inputs
 
-    def fail(self, message: str) -> None:
+    def forget_layout(self) -> None:
+        self._inputs = None
+
+    def fail(self, message: str, aloud: bool = True) -> None:
         """Show the plain text and say why, once."""
-        if message != self.error:
+        if aloud and message != self.error:
             print(f'Texturge: "{self.text.name}": {message}', file=sys.stderr)
-        self.error, self._stamp = message, ""
+        self.error, self._stamp, self._inputs, self._unsettled = message, "", None, True
         self.player.clear()
         rig.hide_source(self.text, False)
-
-
-def _identify(player: Any) -> tuple[int, ...]:
-    shapes = rig.shapes_of(player)
-    return (
-        *(block.session_uid for block in (player, player.data, shapes, shapes.data)),
-        rig.own_modifier(player).as_pointer(),
-    )
-
-
-def _can_reflow(text: Any) -> bool:
-    guides = guide_objects(text.data)
-    keyed = any(fcurve.data_path != "eval_time" for fcurve in rna.fcurves_of(text.data))
-    return keyed or any(map(_can_change, guides)) or (bool(guides) and _can_scale(text))
-
-
-def _can_change(guide: Any) -> bool:
-    keyed = any(fcurve.data_path != "eval_time" for fcurve in rna.fcurves_of(guide.data))
-    return keyed or bool(guide.modifiers or guide.data.shape_keys) or _can_scale(guide)
-
-
-def _can_scale(item: Any) -> bool:
-    keyed = any("scale" in fcurve.data_path for fcurve in rna.fcurves_of(item))
-    return keyed or bool(item.constraints) or (item.parent is not None and _can_scale(item.parent))

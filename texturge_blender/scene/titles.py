@@ -8,14 +8,17 @@ from typing import Any
 import bpy
 
 from ..core.errors import TexturgeError
-from . import mirror, rig
+from . import blueprints, mirror, rig
 from .title import Stale, Title
 
 # By the text's session_uid. Emptied whenever Blender may have moved its data: on load, undo and redo.
 known: dict[int, Title] = {}
-_objects_seen = -1
+objects_seen = -1
+edits = 0  # counts up with every edit of the file
 # While true, the handlers stand back.
 busy = False
+is_trusting = False
+_raised_elsewhere: set[int] = set()
 
 
 @contextlib.contextmanager
@@ -28,6 +31,27 @@ def undisturbed() -> Iterator[None]:
         busy = before
 
 
+@contextlib.contextmanager
+def trusting() -> Iterator[None]:
+    """For a caller that renders frame after frame, and changes nothing in between."""
+    global is_trusting
+    is_trusting = True
+    try:
+        yield
+    finally:
+        is_trusting = False
+
+
+@contextlib.contextmanager
+def quietly(text: Any) -> Iterator[None]:
+    """For a caller that will raise the text's error itself."""
+    _raised_elsewhere.add(text.session_uid)
+    try:
+        yield
+    finally:
+        _raised_elsewhere.clear()
+
+
 def is_animated(candidate: Any) -> bool:
     # Merely reading the settings would store them on a plain text.
     has_settings = candidate is not None and candidate.type == "FONT" and candidate.is_property_set("texturge")
@@ -35,34 +59,36 @@ def is_animated(candidate: Any) -> bool:
 
 
 def forget() -> None:
-    global _objects_seen
+    global objects_seen
     known.clear()
-    _objects_seen = -1
+    objects_seen = -1
 
 
 def doubt() -> None:
     """Have the file searched again before the next use."""
-    global _objects_seen
-    _objects_seen = -1
+    global objects_seen
+    objects_seen = -1
 
 
 def doubt_if_objects_came_or_went() -> None:
-    if len(bpy.data.objects) != _objects_seen:
+    if len(bpy.data.objects) != objects_seen:
         doubt()
 
 
 def in_doubt() -> bool:
-    return _objects_seen < 0
+    return objects_seen < 0
 
 
 def mark(stale: Stale) -> None:
+    global edits
+    edits += 1
     for title in known.values():
         title.stale |= stale
 
 
 def search() -> None:
     """Find the animated texts, give each a rig of its own, and clear away what belongs to none."""
-    global _objects_seen
+    global objects_seen
     texts = []
     for candidate in [item for item in bpy.data.objects if item.type == "FONT" or item.modifiers]:
         if is_animated(candidate):
@@ -73,7 +99,9 @@ def search() -> None:
     before = known.copy()
     known.clear()
     # Of two texts that point at one player, its parent keeps it.
-    for text in sorted(texts, key=_is_second_owner):
+    texts.sort(key=_is_second_owner)
+    blueprints.part_duplicates(texts)
+    for text in texts:
         rig.build(text, taken)
         player = text.texturge.player
         if player is None or rig.shapes_of(player) is None:
@@ -83,12 +111,18 @@ def search() -> None:
         title = before.get(text.session_uid)
         known[text.session_uid] = title if title and title.has_rig(player) else Title(text)
     rig.sweep(taken)
-    _objects_seen = len(bpy.data.objects)
+    objects_seen = len(bpy.data.objects)
 
 
-def _is_second_owner(text: Any) -> tuple[bool, bool]:
+def searched() -> list[Title]:
+    if in_doubt():
+        search()
+    return list(known.values())
+
+
+def _is_second_owner(text: Any) -> tuple[bool, bool, int]:
     player = text.texturge.player
-    return not text.library, player is None or player.parent != text
+    return not text.library, player is None or player.parent != text, text.session_uid
 
 
 def guarded(title: Title, work: Callable[..., object], *arguments: Any) -> None:
@@ -98,7 +132,7 @@ def guarded(title: Title, work: Callable[..., object], *arguments: Any) -> None:
     except ReferenceError:
         doubt()
     except TexturgeError as error:
-        title.fail(str(error))
+        title.fail(str(error), aloud=title.text.session_uid not in _raised_elsewhere)
     except Exception as error:
         message = f"Texturge failed here; please report it. {error!r}"
         if message != title.error:
@@ -122,13 +156,22 @@ def depsgraph_of(scene: Any) -> Any:
 def fresh(text: Any) -> Title:
     """The title of an animated text, with everything read again."""
     scene = scene_of(text)
+    if text.data.is_editmode:
+        text.update_from_editmode()
     depsgraph = depsgraph_of(scene)
     if in_doubt() or text.session_uid not in known:
         search()
+    if text.session_uid not in known:
+        raise TexturgeError(
+            f'"{text.name}" is linked from a file that was saved without its letters. Save that file again.'
+        )
     title = known[text.session_uid]
     title.stale = Stale.ALL
-    if text.data.is_editmode:
-        text.update_from_editmode()
     with undisturbed():
         title.refresh(scene, depsgraph)
     return title
+
+
+def shown_in(scene: Any) -> list[Title]:
+    """The titles that a render of the scene shows, with everything read again."""
+    return [fresh(item) for item in list(scene.objects) if is_animated(item) and not item.hide_render]

@@ -1,6 +1,24 @@
-def register():
-    pass
+"""Panels, operators, menus and overlays."""
+
+import bpy
+
+# In the order in which their panels appear.
+from . import text_panels  # isort: skip
+from . import assets, base, blueprint_operators, blueprint_panels, menus, overlays, picker, text_operators
+
+__all__ = ["assets", "blueprint_operators", "blueprint_panels", "text_operators", "text_panels"]
 
 
-def unregister():
-    pass
+def register() -> None:
+    # A panel's parent must be there before it.
+    for kind in sorted(base.CLASSES, key=lambda kind: getattr(kind, "depth", 0)):
+        bpy.utils.register_class(kind)
+    for part in (picker, menus, overlays):
+        part.register()
+
+
+def unregister() -> None:
+    for part in (overlays, menus, picker):
+        part.unregister()
+    for kind in sorted(base.CLASSES, key=lambda kind: -getattr(kind, "depth", 0)):
+        bpy.utils.unregister_class(kind)

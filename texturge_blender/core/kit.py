@@ -1,0 +1,114 @@
+"""What a title draws, known before any glyph is posed, and the extra shapes that it takes."""
+
+import string
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from . import limits, signals
+from .animation import channels_of_animation
+from .channels import TRACK_OF, Array, channels_of
+from .errors import TexturgeError
+from .model import Animation, Layer
+from .run import cluster_starts
+from .settings import Settings
+
+BLURS = (0.008, 0.025, 0.06, 0.15)  # em; a card holds its glyph blurred by each of these
+_OUTLINE_STEPS, _AXIS_STEPS = 12, 24
+
+
+@dataclass(frozen=True)
+class Wants:
+    """The shapes that are needed besides the text's own."""
+
+    spares: tuple[str, ...] = ()  # characters that stand in for others
+    widths: tuple[float, ...] = ()  # of outlines, in em
+    strokes: bool = False  # outlines that can be drawn in part
+    cards: bool = False  # blurred pictures
+    quad: bool = False
+    axis: str = ""
+    amounts: tuple[float, ...] = ()  # along that axis
+    single: bool = False  # letters move one by one, so optional ligatures give way
+
+
+@dataclass(frozen=True, eq=False)
+class Stock:
+    """Those shapes' numbers. Each table is indexed by the number of the shape that it varies."""
+
+    quad: int = 0
+    spares: dict[str, int] = field(default_factory=dict)  # by "style character"
+    tables: dict[str, Array] = field(default_factory=dict)  # middle, rings, strokes, cards, varied, advances
+
+
+def _reach(layer: Layer, channel: str) -> tuple[float, float]:
+    """The least and the most that a layer may give a channel."""
+    curve = next(curve for curve in layer.curves if curve.channel == channel)
+    values = [key.value for key in curve.traced or curve.keys]
+    varied = ((one.low, one.high) for one in layer.vary if channel in channels_of(one.channel))
+    for ends in (*map(signals.bounds, (*curve.gains, layer.weight)), *varied):
+        values = [end * factor for end in (min(values), max(values)) for factor in ends]
+    return min(values), max(values)
+
+
+def _levels(layers: list[Layer], channel: str, steps: int) -> tuple[float, ...]:
+    """The values of a channel that get shapes of their own. Its rest value 0 is among them."""
+    reaches = [_reach(layer, channel) for layer in layers]
+    if len(set(reaches)) == 1 and reaches[0][0] == reaches[0][1]:
+        return tuple(sorted({0.0, reaches[0][0]}))
+    added = [reach for reach, layer in zip(reaches, layers, strict=True) if layer.blend == "additive"]
+    low = min([0.0, *(low for low, _ in reaches)]) + sum(min(low, 0) for low, _ in added[1:])
+    high = max([0.0, *(high for _, high in reaches)]) + sum(max(high, 0) for _, high in added[1:])
+    return tuple(sorted({0.0, *np.round(np.linspace(max(low, -1), min(high, 1), steps + 1), 5).tolist()}))
+
+
+def _clusters(text: str) -> list[str]:
+    starts = cluster_starts(text).tolist()
+    found = (text[a:b] for a, b in zip(starts, [*starts[1:], len(text)], strict=False))
+    return [cluster for cluster in dict.fromkeys(found) if cluster.strip()]
+
+
+class Kit:
+    def __init__(self, animations: list[Animation], settings: Settings, has_cues: bool, counts: bool) -> None:
+        look, layers = settings.look, [layer for animation in animations for layer in animation.playing]
+        self.settings = settings
+        self.channels = {tweak.channel for tweak in settings.tweaks}.union(*map(channels_of_animation, animations))
+        if has_cues and settings.speech.mode != "off":
+            self.channels.add("color.a")
+        self.tracks = {TRACK_OF[channel].name for channel in self.channels}
+
+        def moving(channel: str) -> list[Layer]:
+            return [one for one in layers if any(c.channel == channel and not c.mute for c in one.curves)]
+
+        resting = look.outline_width * look.outline
+        widths = (resting + level for level in _levels(moving("outline_width"), "outline_width", _OUTLINE_STEPS))
+        self.alphabet = _clusters(next((layer.alphabet for layer in moving("scramble")), ""))
+        if len(self.alphabet) > limits.ALPHABET:
+            raise TexturgeError(f"The scramble's alphabet has over {limits.ALPHABET} characters. Use fewer.")
+        cased = (twin for one in self.alphabet for twin in (one, one.upper(), one.lower()) if len(twin) == len(one))
+        spares = [*(cased if self.alphabet else string.ascii_letters), *string.digits] * ("scramble" in self.channels)
+        varied = moving("font_axis")
+
+        self.shadow = look.shadow or "shadow_color.a" in self.channels
+        self.rolls = counts and settings.counter.rolling
+        self.sweeps = [name for name in ("highlight", "underline") if name in self.channels]
+        self.wants = Wants(
+            spares=tuple(dict.fromkeys([*spares, *string.digits * counts])),
+            widths=tuple(width for width in widths if width > 1e-4),
+            strokes="write_on" in self.channels,
+            cards="blur" in self.channels or (self.shadow and look.shadow_blur > 0),
+            quad=look.plate or bool(self.sweeps) or "cursor" in self.channels,
+            axis=varied[0].axis if varied else "",
+            amounts=_levels(varied, "font_axis", _AXIS_STEPS) if varied else (),
+            single=bool(self.channels & {"letter_spacing", "scramble"})
+            or any(one.unit == "character" and (one.stagger or one.spread or one.vary) for one in layers),
+        )
+        self.outline = bool(self.wants.widths)
+        self.is_flat = self.shadow or self.outline or self.wants.quad  # anything is drawn in the unlit material
+        self.fades = bool(self.channels & {"opacity", "fill", "blur", "cursor"}) or self.rolls
+        # The columns that only shaders read, and that each material must be wired for.
+        wanted = {
+            "clip": "mask" in self.channels or self.rolls,
+            "trim": self.wants.cards or (self.outline and self.wants.strokes),
+            "corner": look.plate and look.plate_radius > 0,
+        }
+        self.effects = tuple(name for name, on in wanted.items() if on)

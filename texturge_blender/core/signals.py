@@ -1,0 +1,50 @@
+"""Amounts that are keyed on the scene's timeline. Wherever an amount is allowed, a number or a Signal will do."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import numpy as np
+
+from .channels import Array
+
+
+@dataclass(frozen=True)
+class Signal:
+    stamp: object  # equal only for signals that give the same values
+    moving: tuple[float, float]  # seconds outside which it is constant
+    bounds: tuple[float, float]
+    sample: Callable[[Array], Array] = field(compare=False, repr=False)
+
+
+def at(amount: Any, seconds: Array) -> Any:
+    """The amount at the title's `seconds`, in their shape."""
+    return amount.sample(seconds) if isinstance(amount, Signal) else amount
+
+
+def at_start(amount: Any) -> Any:
+    return float(amount.sample(np.zeros(1))[0]) if isinstance(amount, Signal) else amount
+
+
+def bounds(amount: Any) -> tuple[float, float]:
+    return amount.bounds if isinstance(amount, Signal) else (amount, amount)
+
+
+def mapped(amount: Any, factor: float, offset: float, low: float, high: float) -> Any:
+    """`amount * factor + offset`, kept from `low` to `high`."""
+    if not isinstance(amount, Signal):
+        return min(max(amount * factor + offset, low), high)
+    least, most = sorted(mapped(end, factor, offset, low, high) for end in amount.bounds)
+    return replace(
+        amount,
+        stamp=(amount.stamp, factor, offset, low, high),
+        bounds=(least, most),
+        sample=lambda seconds: np.clip(amount.sample(seconds) * factor + offset, low, high),
+    )
+
+
+def within(values: Any) -> list[Signal]:
+    """The signals anywhere in nested dicts and tuples."""
+    if isinstance(values, dict | tuple):
+        return [one for part in (values.values() if isinstance(values, dict) else values) for one in within(part)]
+    return [values] if isinstance(values, Signal) else []

@@ -1,0 +1,109 @@
+"""The rules of writing systems: which need shaping, which way they run, and where their lines may break."""
+
+import functools
+import re
+import unicodedata
+from typing import Any
+
+# Scripts that join, reorder or stack: from Hebrew to Myanmar, Khmer, Mongolian, the Indonesian ones, and Arabic forms.
+_COMPLEX = re.compile(
+    "[\u0590-\u109f\u1780-\u18af\u1a00-\u1c4f\ua8e0-\uaadf\ufb1d-\ufdff\ufe70-\ufefc\U0001e900-\U0001e95f]"
+)
+_RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\u200f\u202b\u202e\u2067\ufb1d-\ufdff\ufe70-\ufefc\U0001e900-\U0001e95f]")
+_THAI = re.compile("[\u0e01-\u0e5b]{2,}")
+_BREAKING_SPACE = "\t \u2000-\u2006\u2008-\u200b\u3000"
+_CHUNK = re.compile(f"[^{_BREAKING_SPACE}]{{1,200}}[{_BREAKING_SPACE}]*")
+_PLAIN_WORD = re.compile(r"[(\"']*[A-Za-z0-9']+[.,;:!?)\"']*\s*")
+# The bidi library knows embeddings, but not the isolates that succeeded them.
+_AS_EMBEDDINGS = str.maketrans("\u2066\u2067\u2068\u2069", "\u202a\u202b\u202a\u202c")
+
+
+def needs_shaping(text: str) -> bool:
+    return not text.isascii() and bool(_COMPLEX.search(text))
+
+
+def draws_nothing(character: str) -> bool:
+    is_selector = "\ufe00" <= character <= "\ufe0f" or "\U000e0100" <= character <= "\U000e01ef"
+    return is_selector or unicodedata.category(character) in ("Cc", "Cf", "Zs", "Zl", "Zp")
+
+
+def levels(paragraph: str) -> tuple[int, list[int]]:
+    """The paragraph's bidi level, and each character's. An odd level runs from right to left."""
+    if not _RIGHT_TO_LEFT.search(paragraph):
+        return 0, [0] * len(paragraph)
+    from bidi import algorithm
+
+    # It knows no paragraph breaks within a paragraph, and no unassigned characters.
+    known = (c if unicodedata.bidirectional(c) not in ("", "B") else " " for c in paragraph.translate(_AS_EMBEDDINGS))
+    text, storage = "".join(known), algorithm.get_empty_storage()
+    base = storage["base_level"] = algorithm.get_base_level(text)
+    storage["base_dir"] = "LR"[base]
+    algorithm.get_embedding_levels(text, storage)
+    characters = list(storage["chars"])
+    algorithm.explicit_embed_and_overrides(storage, False)
+    algorithm.resolve_weak_types(storage, False)
+    _pair_brackets(storage["chars"])
+    algorithm.resolve_neutral_types(storage, False)
+    algorithm.resolve_implicit_levels(storage, False)
+    found = [character["level"] for character in characters]
+    for index in range(1, len(found)):  # a joiner stays with its letter
+        if characters[index]["orig"] == "BN":
+            found[index] = found[index - 1]
+    return base, found
+
+
+def _pair_brackets(characters: list[dict[str, Any]]) -> None:
+    """Both brackets of a pair run the same way (rule N0, which the library lacks)."""
+    last_at, before = {"L": -1, "R": -1}, ""
+    opened: list[tuple[int, str]] = []
+    for index, character in enumerate(characters):
+        category = unicodedata.category(character["ch"])
+        if category == "Ps" and len(opened) < 63:
+            opened.append((index, before))
+        elif category == "Pe" and opened:
+            start, context = opened.pop()
+            own, other = ("R", "L") if character["level"] % 2 else ("L", "R")
+            if last_at[own] > start or last_at[other] > start:
+                way = other if last_at[own] < start and context == other else own
+                character["type"] = characters[start]["type"] = way
+        if character["type"] in ("L", "R", "EN", "AN"):
+            before = "L" if character["type"] == "L" else "R"
+            last_at[before] = index
+
+
+def visual_order(line_levels: list[int]) -> list[int]:
+    """The indices of a line's items from left to right."""
+    order = list(range(len(line_levels)))
+    for level in range(max(line_levels, default=0), 0, -1):
+        for run in re.finditer("x+", "".join("x" if own >= level else " " for own in line_levels)):
+            order[run.start() : run.end()] = order[run.start() : run.end()][::-1]
+    return order
+
+
+@functools.cache
+def _thai_parser() -> Any:
+    import budoux
+
+    return budoux.load_default_thai_parser()
+
+
+@functools.lru_cache(4096)
+def _breaks_within(chunk: str) -> tuple[int, ...]:
+    from uniseg.linebreak import line_break_boundaries
+
+    found = list(line_break_boundaries(chunk))
+    for run in _THAI.finditer(chunk):  # Thai has no spaces, and takes a model to find its words
+        at = run.start()
+        found += [at := at + len(word) for word in _thai_parser().parse(run[0])[:-1]]
+    return tuple(found)
+
+
+def line_breaks(paragraph: str) -> set[int]:
+    """The characters that may begin a line."""
+    found: set[int] = set()
+    for chunk in _CHUNK.finditer(paragraph):
+        if not _PLAIN_WORD.fullmatch(chunk[0]):
+            found.update(chunk.start() + at for at in _breaks_within(chunk[0]) if at < len(chunk[0]))
+        if paragraph[chunk.end() : chunk.end() + 1] not in ("!", "?", ":", ";", "»"):  # as French sets them
+            found.add(chunk.end())
+    return found

@@ -1,0 +1,168 @@
+"""Lay a title's texts out and make every shape that it needs, reusing what earlier edits made."""
+
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import numpy as np
+
+from ..core import fingerprint, writing
+from ..core.channels import Array
+from ..core.kit import Stock, Wants
+from ..core.run import GlyphRun
+from ..core.settings import Typography
+from . import fonts, sheets, source
+from .blender_layout import BlenderLayout
+from .fill import fill
+from .outline import Catalogue
+from .shaped_layout import ShapedLayout
+from .shaper import features_for
+from .source import Content
+
+_SLACK = 48  # shapes that may lie unused, beyond as many as are used
+
+
+@dataclass(frozen=True)
+class Order:
+    """What is to be set."""
+
+    style: str  # the text object's, as a fingerprint
+    contents: list[Content]
+    wants: Wants
+    typography: Typography
+    counts: bool
+    fallbacks: list[Any] = field(default_factory=list)
+
+    @property
+    def asks_shaping(self) -> bool:
+        asked = self.typography != Typography() or self.fallbacks or self.wants.axis
+        return bool(asked) or any(writing.needs_shaping(content.body) for content in self.contents)
+
+    @property
+    def full_style(self) -> str:
+        shaping = self.asks_shaping and (
+            self.typography,
+            source.font_names(self.fallbacks),
+            self.wants.single,
+            self.counts,
+        )
+        return fingerprint.of(self.style, shaping)
+
+    @property
+    def stamp(self) -> str:
+        return fingerprint.of(self.full_style, replace(self.wants, single=False), [one.stamp for one in self.contents])
+
+
+@dataclass(frozen=True)
+class Typeset:
+    runs: list[GlyphRun]
+    stock: Stock
+    missing: str  # characters that no font has
+
+
+class Typesetter:
+    def __init__(self) -> None:
+        self.catalogue, self.atlas = Catalogue(), sheets.Atlas()
+        self._bounds = np.zeros((1, 2, 3), np.float32)  # of each shape that is filled
+        self._used = 0
+
+    @property
+    def is_new(self) -> bool:
+        return len(self._bounds) == 1
+
+    def suits(self, order: Order) -> bool:
+        """Whether most of its shapes are still of use."""
+        return self.catalogue.style == order.full_style and len(self.catalogue.shapes) <= 2 * self._used + _SLACK
+
+    def lay_out(self, order: Order, text: Any, depsgraph: Any) -> Typeset:
+        """`text` is the evaluated object. The runs' ink is not measured until their shapes are filled."""
+        catalogue, curve = self.catalogue, text.data
+        if catalogue.style != order.full_style:
+            catalogue.restyle(order.full_style)
+        layout: BlenderLayout | ShapedLayout = BlenderLayout(text, depsgraph, catalogue)
+        if order.asks_shaping and not fonts.why_not_shaped():
+            features = features_for(order.wants.single or curve.space_character != 1, order.counts)
+            layout = ShapedLayout(text, depsgraph, catalogue, order.typography, order.fallbacks, features)
+        before = catalogue.memory.get("runs", {})
+        new = {content.stamp: content for content in order.contents if content.stamp not in before}
+        known = {**before, **dict(zip(new, layout.lay_out(list(new.values())) if new else (), strict=True))}
+        runs = [known[content.stamp] for content in order.contents]
+        catalogue.memory["runs"] = {content.stamp: run for content, run in zip(order.contents, runs, strict=True)}
+        own_fonts = [curve.font, *order.fallbacks]
+        missing = fonts.missing("".join(content.body for content in order.contents), own_fonts)
+        return Typeset(runs, self._stock(order.wants, runs, layout, curve), missing)
+
+    def _stock(self, wants: Wants, runs: list[GlyphRun], layout: BlenderLayout | ShapedLayout, curve: Any) -> Stock:
+        catalogue, glyphs = self.catalogue, np.concatenate([run.glyphs for run in runs])
+        styled = [(style, one) for style in np.unique(glyphs["style"]).tolist() for one in wants.spares]
+        numbers = layout.spares([Content.in_style(one, style) for style, one in styled], runs[0]) if styled else []
+        used = sorted({*np.unique(glyphs["shape"]).tolist(), *numbers} - {0})
+        found: dict[str, dict[int, Any]] = {}
+        if wants.amounts and isinstance(layout, ShapedLayout):
+            steps = {number: [layout.varied(number, wants.axis, amount) for amount in wants.amounts] for number in used}
+            found["varied"], found["advances"] = (
+                {n: [step[i] for step in row] for n, row in steps.items()} for i in (0, 1)
+            )
+            used = sorted({number for row in found["varied"].values() for number in row} - {0})
+        found |= self._sheets(wants, used, curve)
+        quad = catalogue.number("quad", lambda: sheets.QUAD) if wants.quad else 0
+
+        widths = {"varied": len(wants.amounts), "advances": len(wants.amounts), "cards": 1}
+        tables = {}
+        for name, rows in found.items():
+            size = (len(catalogue.shapes) + 1, widths.get(name, len(wants.widths) + 1))
+            tables[name] = np.zeros(size, np.float32 if name == "advances" else np.int32)
+            tables[name][list(rows)] = np.reshape(list(rows.values()), (-1, size[1]))
+        self._used = len(used) + sum(
+            int(np.count_nonzero(tables[name])) for name in tables.keys() - {"varied", "advances"}
+        )
+        return Stock(quad, {f"{style} {one}": n for (style, one), n in zip(styled, numbers, strict=True)}, tables)
+
+    def _sheets(self, wants: Wants, used: list[int], curve: Any) -> dict[str, dict[int, Any]]:
+        catalogue, em = self.catalogue, curve.size
+        inner, reach = curve.offset / em, (curve.offset + curve.bevel_depth) / em
+
+        def sheet(kind: str, number: int, width: float = 0.0) -> int:
+            def make() -> sheets.Sheet:
+                parts = catalogue.parts(number)
+                polygons, material = sheets.polygons_of(parts, source.resolution_of(curve)), parts[0].material
+                if kind == "rings":
+                    return sheets.ring(polygons, inner, reach + width, em, material)
+                return (
+                    sheets.stroke(polygons, (reach + width) * em, material)
+                    if width
+                    else self.atlas.card(polygons, em, material)
+                )
+
+            return catalogue.number((kind, number, width), make)
+
+        kinds = ["rings", *["strokes"] * wants.strokes] if wants.widths else []
+        found = {kind: {n: [0, *(sheet(kind, n, width) for width in wants.widths)] for n in used} for kind in kinds}
+        return found | ({"cards": {number: [sheet("cards", number)] for number in used}} if wants.cards else {})
+
+    @property
+    def has_unfilled(self) -> bool:
+        return len(self.catalogue.shapes) >= len(self._bounds)
+
+    def fill(self, curve: Any, depsgraph: Any, target: Any) -> None:
+        """Add the shapes that are new to the BMesh `target`."""
+        first = len(self._bounds)
+        self._bounds = np.concatenate(
+            [self._bounds, fill(self.catalogue.shapes[first - 1 :], first, curve, depsgraph, target)]
+        )
+
+    def measured(self, typeset: Typeset) -> Typeset:
+        bounds = self._bounds
+        shapes = np.concatenate([list(typeset.stock.spares.values()), *(run.glyphs["shape"] for run in typeset.runs)])
+        used: Array = bounds[np.unique(shapes).astype(int)]
+        reach: dict[str, Any] = {
+            "depth": float(np.abs(used[..., 2]).max(initial=0)),
+            "descent": float(-used[:, 0, 1].min(initial=0)),
+            "ascent": float(used[:, 1, 1].max(initial=typeset.runs[0].cap_height)),
+        }
+        runs = []
+        for run in typeset.runs:
+            glyphs = run.glyphs.copy()
+            glyphs["ink"] = bounds[glyphs["shape"], :, 0]
+            runs.append(replace(run, glyphs=glyphs, **reach))
+        tables = {**typeset.stock.tables, "middle": bounds[:, :, 0].mean(axis=1)}
+        return replace(typeset, runs=runs, stock=replace(typeset.stock, tables=tables))

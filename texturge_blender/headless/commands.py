@@ -1,0 +1,65 @@
+"""The commands that make one output."""
+
+from argparse import Namespace
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from .. import ready
+from ..core import markup, spreadsheets, subtitles
+from ..core.errors import RenderError, TexturgeError
+from . import console, jobs, options, rendering, studio
+from .output import Output
+from .video import Footage
+
+
+def list_cues(given: Namespace, emit: Callable[[object], object]) -> None:
+    options.resolved(given)
+    for cue in subtitles.load(given.file, given.encoding):
+        emit({"start": cue.start, "end": cue.end, "text": markup.parse(cue.text, lambda _: None, tuple).text})
+
+
+def _texts(scene: Any, own: Namespace) -> list[Any]:
+    if own.command == "captions":
+        return ready.captions(scene, subtitles.load(own.file, own.encoding), own.style, own.social)
+    if own.command == "credits":
+        return ready.credits(scene, spreadsheets.cells(own.file, own.encoding), own.style, own.speed)
+    if own.command == "render":
+        return ready.title(scene, own.text, own.style)
+    return (ready.title_card if own.command == "title-card" else ready.lower_third)(
+        scene, own.text, own.second, own.style
+    )
+
+
+def make(given: Namespace, arguments: list[str]) -> None:
+    own, output = options.resolved(given), Output(options.path(given.output))
+    output.check_writable()
+    if own.shard[1] > 1 and (output.is_video or output.is_still or own.save_blend):
+        raise TexturgeError("--shard splits frames, so it needs an output such as frames/####.png.")
+    footage = Footage.of(own.over) if own.over else None
+    if footage:
+        if not output.is_video or (output.path.exists() and output.path.samefile(footage.path)):
+            raise TexturgeError("--over needs an output that is a video, and not the same one. Name another.")
+        if own.fps and abs(own.fps - footage.rate) > 0.005:
+            raise TexturgeError(f"{own.over} has {float(footage.rate):.5g} frames a second. Leave --fps out.")
+        own.size, own.fps = own.size or footage.size, footage.rate
+    scene = studio.new_scene(own, output)
+    ready.fit_range(scene, _texts(scene, own))
+    remarks = rendering.check(scene)
+    if footage:
+        if scene.frame_end > footage.frames + 2:
+            remarks.append(f"The text goes on after {own.over} ends, and is cut there.")
+        scene.frame_end = footage.frames
+    for remark in remarks if own.job[1] == 1 else ():
+        console.say(f"texturge: {remark}")
+
+    def helpers(folder: Path) -> None:
+        if any(jobs.run(arguments, own.jobs, f"--pictures={folder}")):
+            raise RenderError("A job failed, so the output is not whole.")
+
+    work = rendering.Work(
+        own.shard, own.job, own.pictures, helpers if own.jobs > own.job[1] else None, footage, own.job[0] == 1
+    )
+    made = rendering.save_blend(scene, output, footage) if own.save_blend else rendering.render(scene, output, work)
+    if own.job[1] == 1:
+        console.say(f"Wrote {made[0]}" if len(made) == 1 else f"Wrote {len(made)} frames to {output.path}")

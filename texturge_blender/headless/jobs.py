@@ -1,0 +1,32 @@
+"""Run a command again in several processes, each with its share of the work."""
+
+import subprocess
+import sys
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import bpy
+
+
+def run(arguments: list[str], count: int, *more: str, on_line: Callable[[str], object] = len) -> list[int]:
+    """Their exit statuses. `on_line` gets each line that they print to standard output."""
+    if bpy.app.binary_path:
+        command = [bpy.app.binary_path, "--background", "--command", "texturge"]
+    else:
+        start = f"import sys; sys.path.insert(0, {str(Path(__file__).parents[2])!r}); import {__package__}.cli as c; c.run()"
+        command = [sys.executable, "-c", start]
+    own = ([*command, arguments[0], f"--job={number}/{count}", *more, *arguments[1:]] for number in range(1, count + 1))
+    processes = [subprocess.Popen(one, stdout=subprocess.PIPE, encoding="utf-8", errors="replace") for one in own]
+
+    def follow(process: subprocess.Popen[str]) -> int:
+        for line in process.stdout or ():
+            on_line(line)
+        return process.wait()
+
+    try:
+        with ThreadPoolExecutor(count) as pool:
+            return list(pool.map(follow, processes))
+    finally:
+        for process in processes:
+            process.kill()

@@ -1,0 +1,78 @@
+"""A .blend whose texts hold {fields}."""
+
+from argparse import Namespace
+from pathlib import Path
+from typing import Any
+
+import bpy
+import numpy as np
+
+from .. import api, ready
+from ..core import fingerprint, markup, templates
+from ..core.errors import TexturgeError
+from ..core.spreadsheets import Row
+from ..glyphs.source import Content
+from ..scene import titles
+from ..scene.timing import frame_range
+from . import studio
+from .ledger import digest
+from .output import Output
+
+
+def _texts(scene: Any) -> list[Any]:
+    """Those with fields, in the scene or in what it instances."""
+    texts = (item for item in bpy.data.objects if item.type == "FONT" and item.data.is_editable)
+    shown = (text for text in texts if scene in text.users_scene or (text.users_collection and not text.users_scene))
+    return sorted((text for text in shown if templates.fields_in([text.data.body])), key=lambda text: text.name)
+
+
+class Template:
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        self.bodies = [text.data.body for text in _texts(studio.open_template(path))]
+        if not self.bodies:
+            raise TexturgeError(f"No text in {path} has a {{field}}. Type a column's name in braces into one.")
+        linked = sorted(bpy.utils.blend_paths(absolute=True))
+        self.stamp = fingerprint.of(digest(path), [digest(Path(one)) for one in linked])
+
+    def filled(self, row: Row, options: Namespace, output: Output) -> Any:
+        """The scene for one row. It is opened afresh, so that no row depends on another."""
+        scene, style = studio.open_template(self._path), options.style
+        ended = _last_frame(scene)
+        studio.apply_options(scene, options, output)
+        texts = _texts(scene)
+        for text in {text.data: text for text in texts}.values():
+            reads_tags = titles.is_animated(text) and text.texturge.flow.tags
+            content = Content.of(text.data)
+            body, formats = content.body, content.formats
+            for start, end, value in reversed(
+                list(templates.replacements(body, row, markup.escape if reads_tags else str))
+            ):
+                body = body[:start] + value + body[end:]
+                formats = np.concatenate([formats[:start], formats[[start] * len(value)], formats[end:]])
+            Content(body, formats).write_to(text.data)
+        for text in texts:
+            ready.restyle(text, style)
+            _animate(text, style)
+        # A range that ended with the animation still does, and one that held all of it still does.
+        if ended and ended <= scene.frame_end:
+            scene.frame_end = max(_last_frame(scene), scene.frame_end * (ended < scene.frame_end))
+        return scene
+
+
+def _animate(text: Any, style: Any) -> None:
+    was_animated = titles.is_animated(text)
+    if style.stages or style.blueprint:
+        own = text.texturge
+        kept = {name: getattr(own, name) for name in ("start_frame", "hold_mode", "hold")} if was_animated else {}
+        api.animate(text, style.blueprint or own.blueprint, **style.stages)
+        for name, value in kept.items():
+            setattr(own, name, value)
+    if titles.is_animated(text):
+        api.set_parameters(text, style.parameters)
+        if style.hold is not None:
+            text.texturge.hold_mode, text.texturge.hold = "SECONDS", style.hold
+
+
+def _last_frame(scene: Any) -> int:
+    return max((frame_range(title.timing, title.score.duration)[1] for title in titles.shown_in(scene)), default=0)

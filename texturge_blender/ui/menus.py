@@ -1,0 +1,50 @@
+"""Entries in Blender's own menus."""
+
+from typing import Any
+
+import bpy
+
+from .base import button, menu
+
+
+@menu("Animated Title")
+def ready_titles(layout: Any, _context: Any) -> None:
+    """Add a finished title that is pinned to the camera"""
+    layout.operator_context = "INVOKE_DEFAULT"
+    for name in ("add_title_card", "add_lower_third", "add_captions", "add_credits"):
+        button(layout, name)
+
+
+def _add_object(self: Any, _context: Any) -> None:
+    self.layout.separator()
+    button(self.layout, "add_text", icon="OUTLINER_OB_FONT")
+    self.layout.menu(ready_titles, icon="SEQ_SPLITVIEW")
+
+
+def _add_strip(self: Any, _context: Any) -> None:
+    self.layout.operator_context = "INVOKE_DEFAULT"
+    button(self.layout, "add_strip", icon="OUTLINER_OB_FONT")
+
+
+def _asset(self: Any, context: Any) -> None:
+    asset = getattr(context, "asset", None)
+    if asset and asset.id_type == "ACTION" and "Texturge" in asset.metadata.tags:
+        button(self.layout, "apply_asset", icon="OUTLINER_OB_FONT")
+
+
+_ENTRIES = {
+    "VIEW3D_MT_add": _add_object,
+    "SEQUENCER_MT_add": _add_strip,
+    "ASSETBROWSER_MT_context_menu": _asset,
+    "ASSETBROWSER_MT_editor_menus": _asset,
+}
+
+
+def register() -> None:
+    for name, draw in _ENTRIES.items():
+        getattr(bpy.types, name).append(draw)
+
+
+def unregister() -> None:
+    for name, draw in _ENTRIES.items():
+        getattr(bpy.types, name).remove(draw)
