@@ -1,5 +1,6 @@
 import os
 import tempfile
+import traceback
 
 import pytest
 from hypothesis import settings
@@ -21,3 +22,12 @@ def scene():
     bpy.ops.wm.read_homefile(use_empty=True, use_factory_startup=True)
     texturge_blender.register()
     return bpy.context.scene
+
+
+@pytest.fixture(autouse=True)
+def _no_failure_is_swallowed(monkeypatch):
+    """The handlers show an unexpected error on its text and go on. In a test it must fail."""
+    failures = []
+    monkeypatch.setattr("traceback.print_exc", lambda: failures.append(traceback.format_exc()))
+    yield
+    assert not failures, failures[0]

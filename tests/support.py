@@ -1,6 +1,8 @@
 """What the tests share: making texts, reading what Blender would draw, and rendering."""
 
 import contextlib
+import shutil
+import subprocess
 import tempfile
 from pathlib import Path
 
@@ -11,7 +13,7 @@ from mathutils import kdtree
 from PIL import Image
 
 import texturge_blender as texturge
-from texturge_blender.scene import compat
+from texturge_blender.scene import compat, rna, titles
 
 ROOT = Path(__file__).parent.parent
 DATA = ROOT / "tests" / "data"
@@ -143,3 +145,62 @@ def stock_blender(path):
         yield bpy.context.scene
     finally:
         texturge.register()
+
+
+def states(text, seconds):
+    """For a text that starts on frame 1, at 24 fps."""
+    return texturge.glyph_states(text, 1 + seconds * 24)
+
+
+def animated(body, blueprint=None, **arguments):
+    text = add_text(body)
+    texturge.animate(text, blueprint, **arguments)
+    return text
+
+
+def title(text):
+    return titles.fresh(text)
+
+
+def instances():
+    """Each drawn instance's matrix and vertex count."""
+    shown = bpy.context.evaluated_depsgraph_get().object_instances
+    return [
+        (one.matrix_world.copy(), len(one.object.data.vertices))
+        for one in shown
+        if one.is_instance and one.object.type == "MESH" and one.object.data.polygons
+    ]
+
+
+def assert_plays_without_texturge(folder, frames):
+    expected = [points_at(frame) for frame in frames]
+    assert any(distance(expected[0], other) > 0.01 for other in expected[1:]), "nothing moves"
+    with stock_blender(save(folder / "saved.blend")):
+        for frame, shown in zip(frames, expected, strict=True):
+            assert distance(points_at(frame), shown) < 2e-4, frame
+
+
+def key(struct, name, *keys):
+    """Linear keys, each as (frame, value)."""
+    for frame, value in keys:
+        setattr(struct, name, value)
+        struct.keyframe_insert(name, frame=frame)
+    for fcurve in rna.fcurves_of(struct.id_data):
+        for point in fcurve.keyframe_points:
+            point.interpolation = "LINEAR"
+
+
+def decoded(path, size):
+    """A video's frames, as another program reads them."""
+    if not shutil.which("ffmpeg"):
+        pytest.skip("ffmpeg is not installed")
+    codec = ["-c:v", "libvpx-vp9"] if Path(path).suffix == ".webm" else []
+    command = ["ffmpeg", "-v", "error", *codec, "-i", path, "-f", "rawvideo", "-pix_fmt", "rgba", "-"]
+    data = subprocess.run(command, capture_output=True, check=True).stdout
+    return np.frombuffer(data, np.uint8).reshape(-1, size[1], size[0], 4).astype(int)
+
+
+def heard(path):
+    """A video's sound, at 48,000 samples a second."""
+    command = ["ffmpeg", "-v", "error", "-i", path, "-f", "f32le", "-ac", "1", "-ar", "48000", "-"]
+    return np.frombuffer(subprocess.run(command, capture_output=True, check=True).stdout, np.float32)

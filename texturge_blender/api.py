@@ -20,7 +20,6 @@ from .core.score import Event
 from .core.settings import Cue, Tweak, Typography
 from .glyphs import source
 from .scene import audition, bake, blueprints, handlers, rig, rna, saving, sound, stored, text_settings, titles
-from .scene.precision import Exact
 from .scene.properties import HOLD_MODES, is_blueprint
 from .scene.timing import rate_of
 from .scene.title import Stale, Title
@@ -230,14 +229,24 @@ def set_cues(text: Any, cues: Any, encoding: str | None = None) -> None:
     else:
         raise wrong("cues", "a subtitle file's path, or a list of (start, end, text)", cues)
     subtitles.check(made)
-    own = text.texturge
-    own.cues.clear()
-    for cue in made:
-        stored.write(own.cues.add(), cue, Exact(""))
-    own.cue_file, own.cue_encoding = os.fspath(cues) if is_file else "", encoding or ""
+    before = _write_cues(text, made)
+    try:
+        title_of(text)
+    except TexturgeError:
+        _write_cues(text, before)
+        raise
+    text.texturge.cue_file, text.texturge.cue_encoding = os.fspath(cues) if is_file else "", encoding or ""
+
+
+def _write_cues(text: Any, cues: Iterable[Cue]) -> tuple[Cue, ...]:
+    """Returns those that it had."""
+    before, items = text_settings.cues_of(text), text.texturge.cues
+    items.clear()
+    for cue in cues:
+        stored.write(items.add(), cue)
     with titles.quietly(text):
         _changed(text)
-    title_of(text)
+    return before
 
 
 def _cue(given: Any, place: str) -> Cue:

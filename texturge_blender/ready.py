@@ -208,10 +208,17 @@ def lower_third(scene: Any, name: str, role: str, style: Style) -> list[Any]:
     stages, left = {"intro": "plate-in", "outro": "plate-out"}, {"align_x": "LEFT", "align_y": "TOP_BASELINE"}
     plate = {"plate": True, "plate_radius": 0.0, "plate_follows": False, "plate_padding_y": 0.14}
     first = new_text(
-        scene, "Name", name, style, stages, 3.0, curve=left, typography=_bold(style),
+        scene,
+        "Name",
+        name,
+        style,
+        stages,
+        3.0,
+        curve=left,
+        typography=_bold(style),
         look={**plate, "plate_color": parse_color("#101418"), "plate_padding_x": 0.3},
         placement=_pinned(scene, "bottom-left", size, margin=0.07, offset_y=lift + 0.6 * size * 1.06),
-    )  # fmt: skip
+    )
     look = {**plate, "plate_color": style.accent or parse_color("#E8442A"), "plate_padding_x": 0.5}
     own = replace(
         style,
@@ -241,14 +248,20 @@ def captions(scene: Any, cues: Any, style: Style, social: bool = False, encoding
     )
     if social and not style.blueprint and not style.stages:
         style = replace(style, blueprint={"anchor": "word"}, stages=stages)
+    has_look = style.settings.get("look", {}).keys() & {"outline", "shadow", "plate"}
     text = new_text(
-        scene, "Captions", "", style, stages,
-        curve={"align_y": "BOTTOM_BASELINE"}, box={"width": _safe_width(scene, size, margin) - 0.7},
+        scene,
+        "Captions",
+        "",
+        style,
+        stages,
+        curve={"align_y": "BOTTOM_BASELINE"},
+        box={"width": _safe_width(scene, size, margin) - 0.7},
         placement=_pinned(scene, "bottom-center", size, margin=margin, offset_y=lift),
-        look={} if style.settings.get("look", {}).keys() & {"outline", "shadow", "plate"} else {"outline": True, "outline_width": 0.06 if social else 0.04},
+        look={} if has_look else {"outline": True, "outline_width": 0.06 if social else 0.04},
         typography=_bold(style) if social else {},
         speech={"mode": "reveal" if social else "light", **({"color": style.accent} if style.accent else {})},
-    )  # fmt: skip
+    )
     api.set_cues(text, cues, encoding)
     return [text]
 
@@ -268,9 +281,15 @@ def credits(scene: Any, rows: Iterable[Iterable[str]], style: Style, pixels_per_
             lines.append("")
     stages = {"intro": {"animation": "fade-in", "parameters": {"stagger": 0.02, "duration": 0.6}}}
     text = new_text(
-        scene, "Credits", "\n".join(lines), style, stages, curve={"align_y": "TOP_BASELINE", "space_line": 1.1},
-        placement=_pinned(scene, "bottom-center", 0.06), flow={"mode": "roll"},
-    )  # fmt: skip
+        scene,
+        "Credits",
+        "\n".join(lines),
+        style,
+        stages,
+        curve={"align_y": "TOP_BASELINE", "space_line": 1.1},
+        placement=_pinned(scene, "bottom-center", 0.06),
+        flow={"mode": "roll"},
+    )
     # Whole pixels per frame keep the letters from shimmering.
     corners, height = scene.camera.data.view_frame(scene=scene), size_of(scene)[1]
     depth = 1 if scene.camera.data.type == "ORTHO" else text.location.z / corners[0].z

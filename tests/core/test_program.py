@@ -1,63 +1,85 @@
+import itertools
+
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from texturge_blender.core import presets, seeded
-from texturge_blender.core.model import DIRECTIONS, Blueprint, Stage
-from texturge_blender.core.pose import Poser
-from texturge_blender.core.program import Program
+from texturge_blender.core.kit import Kit, Stock
+from texturge_blender.core.markup import Passage
+from texturge_blender.core.model import DIRECTIONS, Blueprint, Stage, Transitions
+from texturge_blender.core.parts import Part
+from texturge_blender.core.program import Slot
 from texturge_blender.core.run import GLYPH, GlyphRun
+from texturge_blender.core.score import Score
+from texturge_blender.core.script import Script
+from texturge_blender.core.settings import Settings
 from texturge_blender.core.table import Grid, compact
 
 
-def run_of(text):
+def score_of(intro, default, outro, text, hold, per_glyph):
     glyphs = np.zeros(len(text), GLYPH)
-    glyphs["start"] = glyphs["origin"][:, 0] = np.arange(len(text))
+    glyphs["start"] = glyphs["place"] = glyphs["origin"][:, 0] = np.arange(len(text))
     glyphs["shape"], glyphs["ink"] = [not character.isspace() for character in text], (0.1, 0.6)
-    return GlyphRun(text, glyphs)
+    blueprint = presets.copied_into(Blueprint((), intro, default, outro, Transitions(per_glyph=per_glyph)))
+    script = Script(blueprint, Settings())
+    kit = Kit(script.animations([]), Settings(), False, False)
+    tables = {name: np.ones((2, 40), np.int32) for name in ("rings", "strokes", "cards")} | {"middle": np.zeros(2)}
+    stock = Stock(1, {f"0 {spare}": 1 for spare in kit.wants.spares}, tables)
+    return Score(script, [Part(GlyphRun(text, glyphs), Passage.plain(text), (), Slot(hold))], kit, stock, False)
 
 
 STAGE = st.none() | st.builds(
     Stage, st.sampled_from(presets.names()), direction=st.sampled_from(DIRECTIONS), loops=st.integers(1, 3)
 )
-PROGRAMS = st.builds(
-    lambda intro, default, outro, text, hold: Program(
-        presets.copied_into(Blueprint((), intro, default, outro)), run_of(text), hold
-    ),
-    *(STAGE, STAGE, STAGE, st.text("ab ", min_size=1, max_size=8), st.sampled_from([None, 0, 0.05, 1])),
+SCORES = st.builds(
+    score_of,
+    STAGE,
+    STAGE,
+    STAGE,
+    st.text("ab ", min_size=1, max_size=8),
+    st.sampled_from([None, 0, 0.05, 1]),
+    st.booleans(),
 )
 
 
-@given(PROGRAMS)
-def test_many_times_at_once_equal_one_at_a_time(program):
-    times = np.linspace(-0.5, program.duration + 0.5, 23)
-    for channel, values in program.evaluate(times).items():
-        singly = [program.states_at(time)[channel] for time in times]
-        np.testing.assert_allclose(np.broadcast_to(values, np.shape(singly)), singly, atol=1e-4)
+def assert_look_alike(rows, others):
+    np.testing.assert_array_equal(rows["shape"] // 4, others["shape"] // 4)
+    shown = rows["shape"][..., 0] > 0
+    for name in rows.keys() - {"shape", "piece"}:
+        np.testing.assert_allclose(rows[name][shown], others[name][shown], atol=1e-4, err_msg=name)
 
 
-@given(PROGRAMS)
-def test_nothing_changes_outside_the_moving_span(program):
-    for edge, outward in zip(program.moving, (-1, 1), strict=True):
-        if np.isfinite(edge):
-            np.testing.assert_equal(program.states_at(edge + 0.01 * outward), program.states_at(edge + 9 * outward))
+@given(SCORES)
+def test_many_times_at_once_equal_one_at_a_time(score):
+    times = np.linspace(-0.5, score.duration + 0.5, 23)
+    singly = [score.rows(np.array([time])) for time in times]
+    assert_look_alike(
+        score.rows(times), {name: np.concatenate([rows[name] for rows in singly]) for name in score.columns}
+    )
 
 
-@given(PROGRAMS)
-def test_a_compact_table_shows_what_a_dense_one_would(program):
-    poser, grid = Poser(program), Grid(-5.0, 1.0, 300)
-    table = compact(grid, poser.slots, lambda frames: poser.rows(frames / 24))
-    sample, slot = np.mgrid[: grid.count, : poser.slots]
-    rows = sample * poser.slots + slot
+@given(SCORES)
+def test_nothing_changes_while_it_is_not_busy(score):
+    times = np.linspace(-2, score.duration + 2, 200)
+    rows = score.rows(times)
+    quiet = np.flatnonzero(
+        [not any(a <= end and start <= b for a, b in score.busy) for start, end in itertools.pairwise(times)]
+    )
+    assert_look_alike(*({name: column[quiet + step] for name, column in rows.items()} for step in (0, 1)))
+
+
+@given(SCORES)
+def test_a_compact_table_shows_what_a_dense_one_would(score):
+    grid = Grid(-5.0, 1.0, 300)
+    table = compact(grid, score.slots, lambda frames: score.rows(frames / 24))
+    sample, slot = np.mgrid[: grid.count, : score.slots]
+    rows = sample * score.slots + slot
     if table.page:
-        base, low, high = table.columns["directory"][sample // table.page * poser.slots + slot].T.astype(int)
+        base, low, high = table.columns["directory"][sample // table.page * score.slots + slot].T.astype(int)
         rows = np.clip(base.T + sample, low.T, high.T)
-    expected = poser.rows(grid.frames / 24)
-    shown = expected["shape"][..., 0] > 0
-    assert np.array_equal(table.columns["shape"][rows], expected["shape"])
-    for name, column in expected.items():
-        np.testing.assert_allclose(table.columns[name][rows][shown], column[shown], atol=1e-5)
+    assert_look_alike(score.rows(grid.frames / 24), {name: table.columns[name][rows] for name in score.columns})
 
 
 def test_seeds_give_the_same_numbers_everywhere():

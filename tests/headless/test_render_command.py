@@ -12,13 +12,8 @@ from texturge_blender.headless.cli import main
 SMALL = ("--size", "96x54", "--samples", "2")
 
 
-@pytest.fixture(autouse=True)
-def _in_a_folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-
-
 def test_frames_are_transparent_fitted_and_exactly_coloured(tmp_path):
-    arguments = ["render", "HH\\nHH", "--intro", "fade-in", "--hold", "0.1", "--fps", "5", "--color", "#FF6600"]
+    arguments = ["render", "HH\\nHH", "--intro", "fade-in", "--hold", "0.35", "--fps", "5", "--color", "#FF6600"]
     assert main([*arguments, "--size", "200x200", "-o", "frames/####.png"]) == 0
     paths = sorted((tmp_path / "frames").iterdir())
     assert [path.name for path in paths] == [f"{number:04}.png" for number in range(1, 7)]
@@ -59,7 +54,7 @@ def test_mp4_from_a_process_of_its_own(tmp_path):
     assert "Frame" in done.stderr
     assert [path.name for path in tmp_path.iterdir()] == ["hi {x} #.mp4"]
     clip = bpy.data.movieclips.load(str(tmp_path / "hi {x} #.mp4"))
-    assert (tuple(clip.size), clip.frame_duration, clip.fps) == ((96, 54), 16, 4)
+    assert (tuple(clip.size), clip.frame_duration, clip.fps) == ((96, 54), 13, 4)
 
 
 @pytest.mark.parametrize(

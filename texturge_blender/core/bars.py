@@ -115,7 +115,7 @@ class Bars:
         drafts += [
             self._sweep(name, states, shift, back - gap * (1 + (name == "highlight"))) for name in self._kit.sweeps
         ]
-        return [*drafts, self._cursor(states, shift)] if "cursor" in self._kit.channels else drafts
+        return [*drafts, self._cursor(states, seconds, shift)] if "cursor" in self._kit.channels else drafts
 
     def _plate(self, states: States, seconds: Array, shift: Any, z: Any) -> Draft:
         run, look, strips = self._run, self._kit.settings.look, self._plates
@@ -165,14 +165,14 @@ class Bars:
         heights = (strips.baseline + side * run.cap_height for side in (low, high))
         return _rectangle(self._quad, (*sides, *heights), z, [*color, strips.most(value(states, "opacity"))])
 
-    def _cursor(self, states: States, shift: Any) -> Draft:
+    def _cursor(self, states: States, seconds: Array, shift: Any) -> Draft:
         run = self._run
         opacity, cursor, shift = np.broadcast_arrays(
-            *np.atleast_2d(value(states, "opacity"), value(states, "cursor"), shift), np.empty(len(run))
+            *np.atleast_2d(value(states, "opacity"), value(states, "cursor"), shift), np.empty((len(seconds), len(run)))
         )[:3]
         typed = np.where(opacity.any(axis=1), len(run) - (opacity[:, ::-1] > 0).argmax(axis=1), 0)[:, None]
-        last = np.maximum(typed - 1, 0)
-        alpha = np.take_along_axis(cursor, last, 1) * np.where(typed > 0, np.take_along_axis(opacity, last, 1), 1)
+        last, waiting = np.maximum(typed - 1, 0), seconds[:, None] < self._program.stages["outro"][0]
+        alpha = np.take_along_axis(cursor, last, 1) * np.where(typed > 0, np.take_along_axis(opacity, last, 1), waiting)
         x, y = self._carets[typed, 0] + np.take_along_axis(shift, last, 1), self._carets[typed, 1]
         sides = (x - 0.025 * run.em, x + 0.025 * run.em, y - 0.2 * run.cap_height, y + 1.15 * run.cap_height)
         return {**_rectangle(self._quad, sides, 0.0, [0.0, 0.0, 0.0, alpha], SOLID, 0.0), "piece": [typed]}

@@ -8,6 +8,8 @@ from pathlib import Path
 
 from .errors import TexturgeError
 
+_SPARE_ROOM = 2**13
+
 
 @contextlib.contextmanager
 def written_whole(path: Path, is_shared: bool = False) -> Iterator[Path]:
@@ -19,6 +21,11 @@ def written_whole(path: Path, is_shared: bool = False) -> Iterator[Path]:
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         yield partial
+        with partial.open("r+b", buffering=0) as file:  # Blender's writers do not all report a disk that filled up
+            size = file.seek(0, os.SEEK_END)
+            file.write(bytes(_SPARE_ROOM))
+            file.write(b"\0")
+            file.truncate(size)
         partial.replace(path)
     except OSError as error:
         raise unwritable(path, error) from None

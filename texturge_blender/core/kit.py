@@ -107,6 +107,7 @@ class Kit:
         self.fades = bool(self.channels & {"opacity", "fill", "blur", "cursor"}) or self.rolls
         # The columns that only shaders read, and that each material must be wired for.
         wanted = {
+            "tint": "color.a" in self.channels or self.is_flat,
             "clip": "mask" in self.channels or self.rolls,
             "trim": self.wants.cards or (self.outline and self.wants.strokes),
             "corner": look.plate and look.plate_radius > 0,

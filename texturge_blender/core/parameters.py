@@ -74,11 +74,24 @@ def targets_of(layer: Layer) -> dict[str, Spec]:
 def bound(animation: Animation, values: Values, place: str = "") -> Animation:
     """The animation with `values`, or else its defaults, written into its layers."""
     values = {parameter.name: values.get(parameter.name, parameter.default) for parameter in animation.parameters}
-    layers = []
+    layers: list[Layer] = []
     for index, layer in enumerate(animation.layers):
         at = f"{place or animation.name}.layers[{index}].bind"
-        layers.append(_bound_layer(layer, values, at) if layer.bind else layer)
+        layers.append(_without_idle_curves(_bound_layer(layer, values, at), layers) if layer.bind else layer)
     return replace(animation, layers=tuple(layers), parameters=())
+
+
+def _without_idle_curves(layer: Layer, below: list[Layer]) -> Layer:
+    """A curve that is multiplied by 0 is muted, so that it costs nothing, unless it undoes a layer below."""
+    if not any(0 in curve.gains for curve in layer.curves):
+        return layer
+    moved = {curve.channel.partition(".")[0] for one in below for curve in one.curves}
+    undone = moved if layer.blend in ("override", "crossfade") else set()
+    idle = (0 in curve.gains and curve.channel.partition(".")[0] not in undone for curve in layer.curves)
+    return replace(
+        layer,
+        curves=tuple(replace(one, mute=one.mute or is_idle) for one, is_idle in zip(layer.curves, idle, strict=True)),
+    )
 
 
 def _bound_layer(layer: Layer, values: Values, place: str) -> Layer:

@@ -76,7 +76,7 @@ def roll(whole: Part, script: Script) -> list[Part]:
     if not len(run.inked):
         return [whole]
     speed, top = flow.roll_speed * run.em, run.bounds[3] - run.cap_height + run.ascent
-    lasts = (flow.roll_height * run.em + run.ascent + run.descent) / speed
+    lasts = ((flow.roll_height + 0.3) * run.em + run.ascent + run.descent) / speed
     parts = []
     for first, stop in pairwise([*_line_starts(run), len(run)]):
         line = _moved(_in_columns(run.part(first, stop), flow.gutter * run.em), 0.0, -top)

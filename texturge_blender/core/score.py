@@ -55,11 +55,10 @@ class Score:
         wanted = {
             "rotation": "rotation" in kit.tracks or any(part.run.glyphs["angle"].any() for part in parts),
             "shear": "shear" in kit.tracks,
-            "tint": "color.a" in kit.channels or kit.is_flat,
-            "veil": "color.a" in kit.channels or kit.is_flat or kit.fades,
+            "veil": "tint" in kit.effects or kit.fades,
             "rest": with_rest,
             "piece": not self._is_whole or poser(0).has_jumps,
-            **{name: name in kit.effects for name in ("clip", "trim", "corner")},
+            **{name: name in kit.effects for name in ("tint", "clip", "trim", "corner")},
         }
         self.columns = tuple(name for name in rows.WIDTHS if wanted.get(name, True))
 

@@ -19,7 +19,7 @@ _TIMING = re.compile(rf"\s*{_TIME}\s*{_ARROW}\s*{_TIME}(?![\d:.,])")
 _LIKE_TIMING = re.compile(rf"\s*-?\w{{1,4}}:\w[\w:.,; ]{{0,20}}{_ARROW}|\s*\d+:\d+:\d+[.,]\d+\W{{1,9}}\d+:\d+:\d")
 _NO_CUE = re.compile(r"\ufeff?(WEBVTT|NOTE|STYLE|REGION)(\s|$)|Region:")
 _HTML = re.compile(
-    rf"<{_TIME}>|< ?(/?) ?(b|i|u|s|c|v|font|lang|ruby|rt|span|br)(?=[\s./>])([^<>]{{0,200}})>|\{{\\[^{{}}]{{1,200}}\}}",
+    rf"<{_TIME}>|<(/?)(b|i|u|s|c|v|font|lang|ruby|rt|span|br)(?=[\s./>])([^<>]{{0,200}})>|\{{\\[^{{}}]{{1,200}}\}}",
     re.I,
 )
 _ENTITY = re.compile(r"&#?\w{1,32};")

@@ -93,6 +93,17 @@ def dense(grid: Grid, rows: Rows) -> Table:
     return Table(grid, slots, {name: column.reshape(-1, WIDTHS[name]) for name, column in rows.items()})
 
 
+def paged(table: Table) -> Table:
+    """A dense table as one page."""
+    count, slots = table.grid.count, table.slots
+    if table.page:
+        return table
+    columns = {n: c.reshape(count, slots, c.shape[1]).swapaxes(0, 1).reshape(c.shape) for n, c in table.columns.items()}
+    columns["directory"] = np.zeros((count * slots, 3), np.float32)
+    columns["directory"][:slots] = np.arange(slots)[:, None] * count + (0, 0, count - 1)
+    return Table(table.grid, slots, columns, count)
+
+
 def compact(grid: Grid, slots: int, rows_at: Callable[[Array], Rows]) -> Table:
     """The smaller form of the table; dense, which plays faster, when paging would save little."""
     if grid.count * slots > limits.TABLE_POSES:

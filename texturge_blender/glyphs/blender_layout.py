@@ -55,7 +55,8 @@ class BlenderLayout:
             for content, characters in zip(contents, styled, strict=True):
                 if not is_own:
                     content.write_to(target.data)
-                placed = flat = self._place(target, characters)
+                bent = scratch.evaluated(target, self._depsgraph) if straight and not is_own else target
+                placed = flat = self._place(bent, characters)
                 if straight:
                     straight.data.follow_curve = None
                     content.write_to(straight.data)

@@ -47,12 +47,14 @@ def _filled(numbered: list[tuple[int, Part]], curve: Any, scratch: Scratch, deps
     cell = 2.5 * (max(np.abs(contour.points).max() for part in parts for contour in part.contours) + _reach(curve))
     centres = np.column_stack(np.divmod(np.arange(len(parts)), columns)) * cell
     spread = _spread(parts, centres, curve, scratch, depsgraph)
-    mesh = (scratch.evaluated(spread) if curve.bevel_object or curve.taper_object else spread).to_mesh()
+    mesh = (scratch.evaluated(spread, depsgraph) if curve.bevel_object or curve.taper_object else spread).to_mesh()
     points = np.empty((len(mesh.vertices), 3), np.float32)
     mesh.vertices.foreach_get("co", points.ravel())
     part_of = np.clip(np.rint(points[:, :2] / cell).astype(np.intp) @ (columns, 1), 0, len(parts) - 1)
     points[:, :2] -= centres[part_of]
     mesh.vertices.foreach_set("co", points.ravel())
+    if mesh.uv_layers and not points[:, 2].any():  # Blender's UVs of a flat face are no map, only its vertices' numbers
+        mesh.uv_layers.remove(mesh.uv_layers[0])
     materials = np.array([part.material for part in parts], np.int32)
     mesh.polygons.foreach_set("material_index", materials[part_of[_first_vertices(mesh)]])
     return mesh, points, np.array([number for number, _ in numbered])[part_of]

@@ -7,7 +7,7 @@ import io
 import logging
 import os
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
@@ -129,7 +129,7 @@ def _unpacked(data: bytes, name: str) -> bytes:
     return result.getvalue()
 
 
-@functools.lru_cache(12)
+@functools.lru_cache(24)
 def _open(source: bytes | tuple[str, int], name: str) -> Face | None:
     import uharfbuzz
 
@@ -164,30 +164,30 @@ def default_font() -> Path | None:
 def _characters_of(path: Path) -> frozenset[int]:
     import uharfbuzz
 
-    table = _tables(path.read_bytes()).reader["cmap"]
-    return frozenset(
-        uharfbuzz.Face.create_for_tables(lambda _, tag, __: table if tag == "cmap" else None, None).unicodes
-    )
-
-
-def _bundled_with(character: str) -> Iterator[Path]:
-    return (path for path in bundled() if ord(character) in _characters_of(path))
+    reader = _tables(path.read_bytes()).reader
+    tables = {tag: reader[tag] for tag in ("cmap", "maxp")}  # quicker than unpacking the outlines
+    return frozenset(uharfbuzz.Face.create_for_tables(lambda _, tag, __: tables.get(tag), None).unicodes)
 
 
 @functools.cache
+def _bundled_with(character: str) -> Path | None:
+    ordered = sorted(bundled(), key=lambda path: (path != default_font(), "Mono" in path.stem))
+    return next((path for path in ordered if ord(character) in _characters_of(path)), None)
+
+
 def bundled_face(character: str) -> Face | None:
-    """The font in which Blender keeps a complex script's character."""
-    found = next((path for path in _bundled_with(character) if path.stem.startswith("Noto")), None)
-    return _open((str(found), 0), found.name) if found else None
+    path = _bundled_with(character)
+    return _open((str(path), 0), path.name) if path else None
 
 
-def missing(text: str, fonts: Iterable[Any]) -> str:
-    """The characters that neither `fonts` nor Blender's own have."""
+def missing(text: str, fonts: Iterable[Any], is_shaped: bool) -> str:
+    """The characters that would be drawn as boxes. In its own layout, Blender falls back only for its own font."""
     if text.isascii() or why_not_shaped():
         return ""
     faces = [face for face in map(face_of, fonts) if face]
-    wanted = (c for c in dict.fromkeys(text) if c > "\u00ff" and not writing.draws_nothing(c))
-    return "".join(c for c in wanted if not any(face.covers(c) for face in faces) and not any(_bundled_with(c)))
+    wanted = (c for c in dict.fromkeys(text) if c > "~" and not writing.draws_nothing(c))
+    lacked = (c for c in wanted if not any(face.covers(c) for face in faces))
+    return "".join(c for c in lacked if (faces and not is_shaped) or not _bundled_with(c))
 
 
 @functools.lru_cache(16)
@@ -224,4 +224,4 @@ def has_axis(font: Any, tag: str) -> bool:
 
 def lacking(characters: str) -> str:
     listed = ", ".join(f"{one} (U+{ord(one):04X})" for one in characters[:8]) + "..." * (len(characters) > 8)
-    return f"No font has {listed}. Choose a font that does, or add one as a fallback."
+    return f"The font lacks {listed}. Choose another, or add a fallback font that has them."

@@ -124,7 +124,11 @@ def bent(origins: Array, widths: Array, text: Any) -> tuple[Array, Array]:
         return origins, np.zeros(len(origins))
     joined = set(map(frozenset, edges))
     count = next((index for index in range(1, len(points)) if {index - 1, index} not in joined), len(points))
-    path = np.append(points[:count], points[0]) if count > 2 and {0, count - 1} in joined else points[:count]
+    path = points[:count]
+    if count > 2 and {0, count - 1} in joined:
+        if knots := guide.data.splines[0].bezier_points:  # Blender begins a closed path at its last point
+            path = np.roll(path, -np.abs(path - complex(*knots[-1].co[:2])).argmin())
+        path = np.append(path, path[0])
     path = path * (guide.matrix_world.to_scale()[0] / (text.matrix_world.to_scale()[0] or 1))
     lengths = np.append(0, np.cumsum(np.abs(np.diff(path))))
     left, extent = origins.real.min(), max((origins.real + widths).max() - origins.real.min(), 1e-9)

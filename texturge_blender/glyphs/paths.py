@@ -93,14 +93,19 @@ def combined(first: Any, second: Any, operation: str) -> Any:
         return None
 
 
-def grown(path: Any, by: float) -> Any:
-    """Widened on every side by `by` em, with round corners."""
+def grown(path: Any, by: float, is_sharp: bool = False) -> Any:
+    """Widened on every side by `by` em."""
     import pathops
 
     if not by:
         return path
     edge = pathops.Path(path)
-    edge.stroke(2 * abs(by) * UNITS, pathops.LineCap.ROUND_CAP, pathops.LineJoin.ROUND_JOIN, 4)
+    edge.stroke(
+        2 * abs(by) * UNITS,
+        pathops.LineCap.ROUND_CAP,
+        pathops.LineJoin.MITER_JOIN if is_sharp else pathops.LineJoin.ROUND_JOIN,
+        4,
+    )
     edge.convertConicsToQuads()
     edge.fillType = pathops.FillType.WINDING
     return combined(path, edge, "UNION" if by > 0 else "DIFFERENCE")
@@ -122,7 +127,7 @@ def overlap(first: list[Contour], second: list[Contour], em: float) -> bool:
 def faux(contours: list[Contour], style: int, cap_height: float) -> list[Contour]:
     """Bold (1), italic (2) or both, made from a regular letter."""
     if style & 1 and contours and available():
-        bold = grown(path_of(contours, cap_height), _FAUX_BOLD)
+        bold = grown(path_of(contours, cap_height), _FAUX_BOLD, is_sharp=True)
         contours = contours if bold is None else contours_of(bold, cap_height)
     return (
         [one.slanted(FAUX_SLANT).moved(1, -FAUX_SLANT * cap_height / 3) for one in contours] if style & 2 else contours

@@ -8,6 +8,7 @@ import bpy
 class Scratch:
     def __init__(self) -> None:
         self._made: list[tuple[Any, Any]] = []
+        self._scenes: dict[Any, Any] = {}
 
     def __enter__(self) -> Self:
         return self
@@ -30,15 +31,17 @@ class Scratch:
     def text_like(self, text: Any) -> Any:
         """A copy of the evaluated `text` that may be written to."""
         copy = self.holding(text.data.copy())
-        copy.matrix_world = text.matrix_world
-        if text.data.follow_curve:
-            copy.data.follow_curve = text.data.follow_curve  # the evaluated one, which has a path
+        copy.matrix_world, copy.data.fill_mode = text.matrix_world, "NONE"
+        copy.data.animation_data_clear()
         return copy
 
-    def evaluated(self, holder: Any) -> Any:
+    def evaluated(self, holder: Any, depsgraph: Any) -> Any:
         """`holder` with the objects that it refers to taken into account, which takes a scene."""
-        scene = bpy.data.scenes.new(".Texturge Scratch")
-        self._made.append((bpy.data.scenes, scene))
-        scene.collection.objects.link(holder)
-        scene.view_layers[0].update()
-        return holder.evaluated_get(scene.view_layers[0].depsgraph)
+        if holder not in self._scenes:
+            scene = self._scenes[holder] = bpy.data.scenes.new(".Texturge Scratch")
+            self._made.append((bpy.data.scenes, scene))
+            scene.frame_float = depsgraph.scene_eval.frame_current_final
+            scene.collection.objects.link(holder)
+        view_layer = self._scenes[holder].view_layers[0]
+        view_layer.update()
+        return holder.evaluated_get(view_layer.depsgraph)

@@ -1,6 +1,6 @@
 """Shape a paragraph with HarfBuzz into pieces, and make each piece's outline.
 
-A font that HarfBuzz cannot read, and any plain character that falls back on Blender's fonts, is drawn by Blender.
+A font that HarfBuzz cannot read, such as the built-in one, is drawn by Blender.
 """
 
 import itertools
@@ -89,7 +89,9 @@ class Shaper:
                 else max(cluster) <= "\u00ff" or not (is_complex or self._fallbacks)
             ):
                 face = next((face for face in self._fallbacks if face.covers(cluster)), None)
-                face = face or (fonts.bundled_face(cluster[0]) if is_complex else None)
+                face = face or (fonts.bundled_face(cluster[0]) if is_complex or voice.face else None)
+                if face is None and voice.face:
+                    face = voice.face  # it shows the font's own box, and the character is named as missing
                 shared = tuple((tag, value) for tag, value in voice.variations if face and tag in face.axes)
                 faux = voice.faux | (style & 3 if face else 0) | (style >> 2 & 1 and not shared)
                 voice = _voice(face, shared, em, voice.bold, voice.italic, faux)

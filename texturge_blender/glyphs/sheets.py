@@ -38,10 +38,11 @@ def ring(polygons: list[Array], inner: float, outer: float, em: float, material:
     band = None
     if paths.available() and polygons:
         ink = paths.path_of((Contour(polygon[None]) for polygon in polygons), em)
-        far, near = paths.grown(ink, outer), paths.grown(ink, inner)
-        band = None if near is None else paths.combined(far, near, "DIFFERENCE")
+        near = paths.grown(ink, inner, is_sharp=True)  # as Blender offsets a text
+        far = near and paths.grown(near, outer - inner)
+        band = None if not far else paths.combined(far, near, "DIFFERENCE")
     if band is None:
-        return stroke(polygons, outer * em, material)
+        return stroke(polygons, inner * em, outer * em, material)
     edges = [contour.polygon(_ARC_STEPS) for contour in paths.contours_of(band, em)]
     points = np.concatenate([np.empty(0, complex), *edges])
     faces = np.array(tessellate_polygon([[(p.real, p.imag, 0) for p in edge.tolist()] for edge in edges]), int).reshape(
@@ -51,7 +52,7 @@ def ring(polygons: list[Array], inner: float, outer: float, em: float, material:
     return Sheet(points, np.where((((b - a).conj() * (c - a)).imag < 0)[:, None], faces[:, ::-1], faces), material)
 
 
-def stroke(polygons: list[Array], width: float, material: int) -> Sheet:
+def stroke(polygons: list[Array], inner: float, outer: float, material: int) -> Sheet:
     """A band outside each outline, whose points know how far along it they lie."""
     points, along, faces = [np.empty(0, complex)], [np.empty(0)], [np.empty((0, 4), int)]
     for polygon in polygons:
@@ -63,9 +64,9 @@ def stroke(polygons: list[Array], width: float, material: int) -> Sheet:
         corner = np.repeat(np.arange(len(polygon)), counts)
         step = np.arange(len(corner)) - (np.cumsum(counts) - counts)[corner]
         share = np.where(counts[corner] > 1, step / np.maximum(counts[corner] - 1, 1), 0.5)
-        outside = polygon[corner] + width * np.exp(1j * (np.angle(arriving)[corner] + turn[corner] * share - np.pi / 2))
-        first = sum(map(len, points))
-        points.append(np.column_stack([np.append(polygon[corner], polygon[0]), np.append(outside, outside[0])]).ravel())
+        outward = np.exp(1j * (np.angle(arriving)[corner] + turn[corner] * share - np.pi / 2))
+        pairs, first = polygon[corner][:, None] + outward[:, None] * (inner, outer), sum(map(len, points))
+        points.append(np.append(pairs, pairs[0]))
         along.append(np.repeat(np.append((np.cumsum(length) - length)[corner] / length.sum(), 1), 2))
         faces.append(first + 2 * np.arange(len(corner))[:, None] + (0, 1, 3, 2))
     return Sheet(np.concatenate(points), np.concatenate(faces), material, np.outer(np.concatenate(along), (0, 0, 1)))

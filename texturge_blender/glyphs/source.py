@@ -63,6 +63,14 @@ class Content:
         for name in _BLENDERS_FORMATS:
             curve.body_format.foreach_set(name, np.ascontiguousarray(self.formats[name]))
 
+    def spliced(self, changes: Iterable[tuple[int, int, str]]) -> "Content":
+        """With each (start, end, words) put in, in ascending order. The words are formatted like what they replace."""
+        body, formats = self.body, self.formats
+        for start, end, words in reversed(list(changes)):
+            body = body[:start] + words + body[end:]
+            formats = np.concatenate([formats[:start], formats.take([start] * len(words), mode="clip"), formats[end:]])
+        return Content(body, formats)
+
     @cached_property
     def stamp(self) -> str:
         return fingerprint.of(self.body, self.formats)

@@ -88,7 +88,9 @@ class Typesetter:
         runs = [known[content.stamp] for content in order.contents]
         catalogue.memory["runs"] = {content.stamp: run for content, run in zip(order.contents, runs, strict=True)}
         own_fonts = [curve.font, *order.fallbacks]
-        missing = fonts.missing("".join(content.body for content in order.contents), own_fonts)
+        missing = fonts.missing(
+            "".join(content.body for content in order.contents), own_fonts, isinstance(layout, ShapedLayout)
+        )
         return Typeset(runs, self._stock(order.wants, runs, layout, curve), missing)
 
     def _stock(self, wants: Wants, runs: list[GlyphRun], layout: BlenderLayout | ShapedLayout, curve: Any) -> Stock:
@@ -128,7 +130,7 @@ class Typesetter:
                 if kind == "rings":
                     return sheets.ring(polygons, inner, reach + width, em, material)
                 return (
-                    sheets.stroke(polygons, (reach + width) * em, material)
+                    sheets.stroke(polygons, inner * em, (reach + width) * em, material)
                     if width
                     else self.atlas.card(polygons, em, material)
                 )

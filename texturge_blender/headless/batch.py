@@ -113,7 +113,9 @@ def run(given: Namespace, arguments: list[str], emit: Callable[[object], object]
             console.say(f"{progress.advance()}: row {result['row']}: {outcome}")
 
     if given.jobs > 1 and given.job[1] == 1 and not given.dry_run:
-        jobs.run(arguments, given.jobs, on_line=lambda line: line.startswith('{"row"') and report(json.loads(line)))
+        jobs.run(
+            arguments, given.jobs, on_line=lambda line: report(json.loads(line)) if line.startswith('{"row"') else None
+        )
     else:
         for row, path in batch.rows:
             result: dict[str, Any] = {"row": row.number, "output": path and str(path), "status": "made"}

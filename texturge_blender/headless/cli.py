@@ -20,7 +20,7 @@ def _parser() -> argparse.ArgumentParser:
     parser = _Parser(prog="texturge", description="Animate text glyph by glyph, and render it with Blender.")
     commands = parser.add_subparsers(required=True, dest="command", metavar="COMMAND")
 
-    def command(name: str, about: str, **words: str) -> argparse.ArgumentParser:
+    def command(name: str, about: str, /, **words: str) -> argparse.ArgumentParser:
         one = commands.add_parser(name, help=about, description=about)
         for (label, description), place in zip(words.items(), ("text", "second"), strict=False):
             if label == "file":

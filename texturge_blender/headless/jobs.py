@@ -1,5 +1,6 @@
 """Run a command again in several processes, each with its share of the work."""
 
+import os
 import subprocess
 import sys
 from collections.abc import Callable
@@ -11,13 +12,19 @@ import bpy
 
 def run(arguments: list[str], count: int, *more: str, on_line: Callable[[str], object] = len) -> list[int]:
     """Their exit statuses. `on_line` gets each line that they print to standard output."""
+    environment = dict(os.environ)
     if bpy.app.binary_path:
         command = [bpy.app.binary_path, "--background", "--command", "texturge"]
     else:
-        start = f"import sys; sys.path.insert(0, {str(Path(__file__).parents[2])!r}); import {__package__}.cli as c; c.run()"
-        command = [sys.executable, "-c", start]
+        command = [sys.executable, "-m", __name__.partition(".")[0]]
+        environment["PYTHONPATH"] = os.pathsep.join(
+            [str(Path(__file__).parents[2]), *filter(None, [os.environ.get("PYTHONPATH")])]
+        )
     own = ([*command, arguments[0], f"--job={number}/{count}", *more, *arguments[1:]] for number in range(1, count + 1))
-    processes = [subprocess.Popen(one, stdout=subprocess.PIPE, encoding="utf-8", errors="replace") for one in own]
+    processes = [
+        subprocess.Popen(one, env=environment, stdout=subprocess.PIPE, encoding="utf-8", errors="replace")
+        for one in own
+    ]
 
     def follow(process: subprocess.Popen[str]) -> int:
         for line in process.stdout or ():

@@ -42,9 +42,7 @@ class Record:
     def claim(self, paths: list[Path], may_overwrite: bool) -> None:
         for path in paths:
             if os.path.lexists(path) and not may_overwrite and not self._is_ours(path):
-                raise TexturgeError(
-                    f"{path} is there already, and was not made by a batch or was changed since. Move it, or pass --overwrite."
-                )
+                raise TexturgeError(f"{path} exists, and is not as a batch left it. Move it, or pass --overwrite.")
         self._write("", {**self._files, **dict.fromkeys(path.name for path in paths)})
 
     def finish(self, paths: list[Path], stamp: str) -> None:

@@ -1,11 +1,9 @@
-"""Repeat a movie's frames without encoding or storing them again, by rewriting its table of samples.
-
-It is for a QuickTime file as FFmpeg writes it: one track of frames that each stand alone, with the index at the end.
-"""
+"""Mend a ProRes movie as Blender writes it, with its picture as the first track and its index at the end."""
 
 import struct
 from collections.abc import Iterator
 from pathlib import Path
+from typing import BinaryIO
 
 import numpy as np
 
@@ -25,9 +23,11 @@ def _atoms(data: bytes) -> Iterator[tuple[bytes, bytes]]:
 
 
 def _leaves(data: bytes) -> dict[bytes, bytes]:
-    return {
-        k: v for kind, body in _atoms(data) for k, v in (_leaves(body) if kind in _CONTAINERS else {kind: body}).items()
-    }
+    """The first atom of each kind."""
+    found: dict[bytes, bytes] = {}
+    for kind, body in _atoms(data):
+        found = (_leaves(body) if kind in _CONTAINERS else {kind: body}) | found
+    return found
 
 
 def _rebuilt(data: bytes, replaced: dict[bytes, tuple[bytes, bytes]]) -> bytes:
@@ -42,20 +42,37 @@ def _samples(leaves: dict[bytes, bytes]) -> tuple[Array, Array]:
     """The offset and the size of each frame."""
     same, count = struct.unpack_from(">II", leaves[b"stsz"], 4)
     sizes = np.full(count, same) if same else np.frombuffer(leaves[b"stsz"], ">u4", offset=12).astype(np.int64)
-    chunks = np.frombuffer(leaves.get(b"co64") or leaves[b"stco"], ">u8" if b"co64" in leaves else ">u4", offset=8)
+    chunks = np.frombuffer(leaves.get(b"stco") or leaves[b"co64"], ">u8" if b"stco" not in leaves else ">u4", offset=8)
     firsts, per_chunk, _ = np.frombuffer(leaves[b"stsc"], ">u4", offset=8).reshape(-1, 3).astype(np.int64).T
     counts = np.repeat(per_chunk, np.diff(firsts, append=len(chunks) + 1))
     before = np.cumsum(sizes) - sizes
     return np.repeat(chunks.astype(np.int64) - before[np.cumsum(counts) - counts], counts) + before, sizes
 
 
-def repeat_frames(path: Path, order: list[int]) -> None:
-    """Make the movie show its frames in this order."""
+def _index(file: BinaryIO) -> tuple[int, bytes]:
+    """Where it begins, and its bytes."""
+    while (header := struct.unpack(">I4s", file.read(8)))[1] != b"moov":
+        file.seek(header[0] - 8 if header[0] > 1 else struct.unpack(">Q", file.read(8))[0] - 16, 1)
+    return file.seek(-8, 1), file.read()
+
+
+def name_colors(path: Path) -> None:
+    """Blender 4.5 encodes with the matrix of Rec. 709 and does not say so, which shifts colours in some players."""
     with path.open("r+b") as file:
-        while (header := struct.unpack(">I4s", file.read(8)))[1] != b"moov":
-            file.seek(header[0] - 8 if header[0] > 1 else struct.unpack(">Q", file.read(8))[0] - 16, 1)
-        start = file.seek(-8, 1)
-        index = file.read()
+        start, index = _index(file)
+        if (at := index.find(b"colrnclc\0\2\0\2\0\2")) >= 0:
+            for place, code in (
+                (start + at + 8, b"\0\1" * 3),
+                *((offset + 22, b"\1" * 3) for offset in _samples(_leaves(index))[0]),
+            ):
+                file.seek(place)
+                file.write(code)
+
+
+def repeat_frames(path: Path, order: list[int]) -> None:
+    """Show the frames in this order, without encoding or storing any twice, by rewriting the table of samples."""
+    with path.open("r+b") as file:
+        start, index = _index(file)
         leaves, count = _leaves(index), len(order)
         offsets, sizes = _samples(leaves)
         (ticks,), (per_second,) = (

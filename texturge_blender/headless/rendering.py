@@ -18,8 +18,6 @@ from . import console, formats, shortcuts, video
 from .output import Output
 from .video import Footage
 
-_PNG_END = b"IEND\xaeB`\x82"
-
 
 @dataclass(frozen=True)
 class Work:
@@ -41,7 +39,7 @@ def check(scene: Any) -> list[str]:
         if title.missing or (title.settings.sounds and not title.sound_stamp):
             raise TexturgeError(fonts.lacking(title.missing) if title.missing else title.remarks[-1])
     for text in (item for item in scene.objects if item.type == "FONT" and not titles.is_animated(item)):
-        if not text.hide_render and (missing := fonts.missing(text.data.body, [text.data.font])):
+        if not text.hide_render and (missing := fonts.missing(text.data.body, [text.data.font], False)):
             raise TexturgeError(fonts.lacking(missing))
     return [remark for title in shown for remark in title.remarks]
 
@@ -101,8 +99,6 @@ def _write_picture(scene: Any, path: Path) -> None:
             bpy.data.images["Render Result"].save_render(str(partial.absolute()), scene=scene)
         except RuntimeError as error:
             raise RenderError(f"Blender could not make {path}: {str(error).strip()}") from None
-        if path.suffix.lower() == ".png" and not partial.read_bytes().endswith(_PNG_END):
-            raise RenderError(f"Blender could not write all of {path}. Is the disk full?")
         for title in titles.known.values():
             if title.error and scene in title.text.users_scene:
                 raise RenderError(f'"{title.text.name}": {title.error}')

@@ -5,7 +5,6 @@ from pathlib import Path
 from typing import Any
 
 import bpy
-import numpy as np
 
 from .. import api, ready
 from ..core import fingerprint, markup, templates
@@ -43,14 +42,8 @@ class Template:
         texts = _texts(scene)
         for text in {text.data: text for text in texts}.values():
             reads_tags = titles.is_animated(text) and text.texturge.flow.tags
-            content = Content.of(text.data)
-            body, formats = content.body, content.formats
-            for start, end, value in reversed(
-                list(templates.replacements(body, row, markup.escape if reads_tags else str))
-            ):
-                body = body[:start] + value + body[end:]
-                formats = np.concatenate([formats[:start], formats[[start] * len(value)], formats[end:]])
-            Content(body, formats).write_to(text.data)
+            changes = templates.replacements(text.data.body, row, markup.escape if reads_tags else str)
+            Content.of(text.data).spliced(changes).write_to(text.data)
         for text in texts:
             ready.restyle(text, style)
             _animate(text, style)

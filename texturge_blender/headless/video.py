@@ -1,16 +1,19 @@
 """Encode pictures as a video, with Blender's sequencer and the FFmpeg inside it."""
 
+import struct
 from fractions import Fraction
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import bpy
+import numpy as np
 
 from ..core.errors import RenderError, TexturgeError
 from ..scene.timing import size_of
 from . import formats, quicktime
 from .output import Output
 
+_BLEED = 4  # pixels
 _MANY_REPEATS = 240  # from here, a ProRes movie stores each distinct frame once
 
 
@@ -49,8 +52,35 @@ def has_sound(scene: Any) -> bool:
     )
 
 
+def _bleed(picture: Path) -> None:
+    """Give the empty pixels beside the letters their colour: WebM shares colour between neighbours."""
+    bpy.utils.expose_bundled_modules()
+    import OpenImageIO as oiio
+
+    straight = oiio.ImageSpec()
+    straight.attribute("oiio:UnassociatedAlpha", 1)
+    pixels = oiio.ImageBuf(str(picture), 0, 0, straight).get_pixels("uint8")
+    rows, columns = (np.flatnonzero(pixels[..., 3].any(axis=axis)) for axis in (1, 0))
+    if not len(rows) or pixels[..., 3].all():
+        return
+    inked = pixels[
+        max(rows[0] - _BLEED, 0) : rows[-1] + _BLEED + 1, max(columns[0] - _BLEED, 0) : columns[-1] + _BLEED + 1
+    ]
+    known = inked[..., 3] > 0
+    for _ in range(_BLEED):
+        for colors, has in ((inked, known), (inked.swapaxes(0, 1), known.T)):
+            for near, far in ((slice(1, None), slice(-1)), (slice(-1), slice(1, None))):
+                new = has[far] & ~has[near]
+                colors[near][new, :3], has[near][new] = colors[far][new, :3], True
+    image = oiio.ImageBuf(pixels)
+    image.specmod().attribute("oiio:UnassociatedAlpha", 1)
+    image.specmod().attribute("png:compressionLevel", 1)
+    if not image.write(str(picture)):
+        raise RuntimeError(image.geterror())
+
+
 def encode(source: Any, pictures: list[Path], output: Output, target: Path, footage: Footage | None) -> None:
-    """`pictures` has a file for each frame, all in one folder. `source` gives the size, the frame rate and any sound."""
+    """`pictures` has a file for each frame, all in one folder. `source` gives size, frame rate and sound."""
     scene = bpy.data.scenes.new("Texturge Video")
     render, strips = scene.render, scene.sequence_editor_create().strips
     render.resolution_x, render.resolution_y = size_of(source)
@@ -62,6 +92,8 @@ def encode(source: Any, pictures: list[Path], output: Output, target: Path, foot
     )
     shown = list(distinct) if repeats else pictures
     try:
+        for picture in distinct if output.kind == ".webm" and not footage else ():
+            _bleed(picture)
         with_sound = bool(footage and footage.add_to(scene)) | has_sound(source)
         if has_sound(source):
             mixed = str(pictures[0].with_name("sound.wav"))
@@ -75,12 +107,14 @@ def encode(source: Any, pictures: list[Path], output: Output, target: Path, foot
         formats.for_video(scene, output, with_sound)
         render.filepath, render.use_file_extension = formats.literal(str(target.absolute())), False
         bpy.ops.render.render(animation=True, scene=scene.name)
-        # Blender does not report a disk that filled up.
-        if Footage.of(target).frames < len(shown):
-            raise RuntimeError("frames are missing")
-    except (RuntimeError, TexturgeError) as error:
+    except RuntimeError as error:
         raise RenderError(f"Blender could not write {output.path}. Is the disk full? ({str(error).strip()})") from None
     finally:
         bpy.data.scenes.remove(scene)
+    if output.kind == ".mov":
+        try:
+            quicktime.name_colors(target)
+        except (struct.error, KeyError):
+            raise RenderError(f"Blender could not write all of {output.path}. Is the disk full?") from None
     if repeats:
         quicktime.repeat_frames(target, [distinct[picture] for picture in pictures])

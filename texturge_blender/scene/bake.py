@@ -102,7 +102,9 @@ def _materials(title: Title, with_colors: bool) -> list[Any]:
     if not with_colors:
         return sources
     space = (tuple(title.text.data.texspace_location), tuple(title.text.data.texspace_size))
-    looks = materials.slots_for(sources, materials.Wearer(False, space, (), None, None), False)
+    looks = materials.slots_for(
+        sources, materials.Wearer(False, space, ("tint",) * ("tint" in title.score.columns), None, None), False
+    )
     return looks[len(sources) :] if "opacity" in title.score.kit.channels else looks[: len(sources)]
 
 

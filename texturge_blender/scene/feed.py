@@ -43,7 +43,7 @@ class Feed:
     def _rest_at(self, frame: float, shortest: float) -> tuple[float, float] | None:
         """The stretch of frames around `frame` in which nothing changes, if it is that long."""
         index = bisect.bisect(self._turns, frame)
-        if index % 2 or self._player.staging.roll:
+        if index % 2 or self._player.staging.roll or self._player.object.library:
             return None
         start, end = (
             self._turns[index - 1] if index else -math.inf,
@@ -133,4 +133,5 @@ class Feed:
             self._player.show(table.compact(grid, self._score.slots, self.rows_at), self._stamp)
             self.grid = grid
         self._player.park(None)
-        self._player.limit_to((self.grid or grid).span)
+        self._player.limit_to(span := (self.grid or grid).span)
+        self._player.note_saved(self._timing.seconds(np.array(span)).tolist())

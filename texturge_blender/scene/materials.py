@@ -41,7 +41,7 @@ class Wearer:
 
     realized: bool  # one mesh, not instances
     texture_space: tuple[tuple[float, ...], tuple[float, ...]]  # the text's: centre and half size
-    effects: tuple[str, ...]
+    effects: tuple[str, ...]  # the columns of a row that it must read, besides the veil
     cards: Any  # the image of blurred shapes
     view: View | None  # to be undone for unlit colours
 
@@ -167,7 +167,8 @@ def _adapt(tree: Any, wearer: Wearer) -> None:
         for socket, kind in coordinate_users:
             nodes.feed(socket, at_rest if kind == "Object" else in_box)
 
-    tint, share = column("tint"), nodes.split(column("veil"))[0]
+    is_tinted = "tint" in wearer.effects
+    tint, share = (column("tint"), nodes.split(column("veil"))[0]) if is_tinted else (None, None)
     for node in originals:
         if node.bl_idname == "ShaderNodeGroup" and node.node_tree:
             node.node_tree = node.node_tree.copy()
@@ -177,6 +178,8 @@ def _adapt(tree: Any, wearer: Wearer) -> None:
         for socket in _colors_of(node):
             if wearer.view and node.bl_idname == "ShaderNodeEmission" and not socket.is_linked:
                 socket.default_value[:3] = wearer.view.undone(np.array([socket.default_value[:3]]))[0]
+            if not is_tinted:
+                continue
             mix = nodes.node("ShaderNodeMix", {0: share, "B": tint}, data_type="RGBA")
             _move_input(socket, next(s for s in mix.inputs if s.enabled and s.name == "A"), nodes)
             nodes.feed(socket, next(s for s in mix.outputs if s.enabled))

@@ -15,6 +15,8 @@ class Builder:
         self._inputs: Any = None
 
     def node(self, kind: str, inputs: dict[str | int, Any] | None = None, **settings: Any) -> Any:
+        if kind == "GeometryNodeInputIndex" and (found := self.tree.nodes.get("Index")):
+            return found  # each node adds 4 kB to a file
         node = self.tree.nodes.new(kind)
         count = len(self.tree.nodes)
         node.location = (count // 6 * 220, count % 6 * -220)

@@ -71,7 +71,7 @@ def pin(text: Any, scene: Any, placement: Placement, score: Score) -> None:
     driven = any(one.driver and rna.followed_by(one) == lens for one in rna.fcurves_of(text))
     if is_zooming:
         if not driven:
-            rna.follow(text, "location", 2, lens, "lens")
+            rna.follow(text, "location", 2, lens, "lens", is_array=False)
         driver = text.animation_data.drivers.find("location", index=2).driver
         rna.assign(driver, "type", "SCRIPTED")
         rna.assign(driver, "expression", f"{driver.variables[0].name} * {-distance / 50:.6g}")

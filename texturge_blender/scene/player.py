@@ -8,13 +8,12 @@ import math
 from typing import Any, NamedTuple
 
 from ..core.rows import WHOLE_NUMBERS, WIDTHS
-from ..core.table import Grid, Table
+from ..core.table import Grid, Table, paged
 from . import rig
-from .node_builder import MARK
 from .player_nodes import player_group
 from .shading import column_name
 
-_HEADER = "texturge_table"
+_HEADER, _SAVED = "texturge_table", "texturge_saved"
 _FOREVER = 1e9
 _TYPES = {1: ("FLOAT", "value"), 2: ("FLOAT2", "vector"), 3: ("FLOAT_VECTOR", "vector"), 4: ("QUATERNION", "value")}
 
@@ -38,13 +37,19 @@ class Player:
 
     def show(self, table: Table, stamp: str) -> None:
         mesh = self.object.data
+        if self.object.library and "paged" in rig.words_of(self.object):
+            table = paged(table)
         rows = len(table.columns["position"])
         names = {column_name(name) for name in table.columns}
         present = {attribute.name for attribute in mesh.attributes if attribute.name.startswith("texturge")}
-        if rows != len(mesh.vertices) or present - names:
+        if rows != len(mesh.vertices) or present != names - {"position"}:
             mesh.clear_geometry()
             mesh.vertices.add(rows)
+            if ".select_vert" in mesh.attributes:
+                mesh.attributes.remove(mesh.attributes[".select_vert"])
         for name, column in table.columns.items() if rows else ():
+            if name == "veil" and "tint" not in table.columns:
+                column = column[:, 1:]  # no material reads the tint's share
             kind, field = ("INT", "value") if name in WHOLE_NUMBERS else _TYPES[column.shape[1]]
             attribute = mesh.attributes.get(column_name(name)) or mesh.attributes.new(column_name(name), kind, "POINT")
             attribute.data.foreach_set(field, column.ravel())
@@ -87,10 +92,7 @@ class Player:
 
     def park(self, frame: float | None) -> None:
         """Show `frame` whatever the scene's time, which costs nothing per frame. With None, follow the time again."""
-        words = self._words if frame is None else (*self._words, "parked")
-        modifier = rig.own_modifier(self.object)
-        if tuple(modifier.node_group[MARK].split()[2:]) != words:
-            modifier.node_group = player_group(*words)
+        rig.use_group(self.object, player_group, self._words if frame is None else (*self._words, "parked"))
         if frame is not None:
             self._inputs.set(Parked=float(frame))
 
@@ -106,8 +108,17 @@ class Player:
         low, high = (frame * self._inputs["Density"] + self._inputs["Offset"] for frame in span)
         self._inputs.set(From=max(low, -_FOREVER), To=min(high, _FOREVER))
 
+    def note_saved(self, seconds: tuple[float, float]) -> None:
+        self.object.data[_SAVED] = [min(max(end, -_FOREVER), _FOREVER) for end in seconds]
+
+    @property
+    def saved_seconds(self) -> tuple[float, ...]:
+        """What its own file holds frames for."""
+        return tuple(self.object.data.get(_SAVED, (0.0, 0.0)))
+
     def refuse(self) -> None:
         """Draw the notice on every frame."""
+        self._words = self._words or ("position",)
         self.park(None)
         self._inputs.set(From=_FOREVER, To=_FOREVER, Size=self.staging.em / 3)
 

@@ -7,7 +7,6 @@ whatever a frame between two samples needs sits behind one switch. A place is a 
 from typing import Any
 
 from ..core.rows import FADING, FLAT, FLAT_FADING, LOOKS, SHADER_COLUMNS
-from ..core.table import SNAP
 from ..glyphs.fill import SHAPE_ATTRIBUTE
 from .node_builder import Builder, geometry_group
 from .shading import LOCAL, column_name, notice
@@ -45,31 +44,35 @@ def source_group(nodes: Builder) -> Any:
 
 
 @geometry_group("Shapes 1")
-def shapes_group(nodes: Builder) -> Any:
-    """One instance per shape and look, at the index that a row's shape names. A look not in use repeats the first."""
-    mesh, material_count, *used = nodes.declare(Geometry="Geometry", Materials="Int", Fading="Bool", Flat="Bool")
-    mesh = nodes.store(mesh, _VECTOR, LOCAL, nodes("GeometryNodeInputPosition"))
+def shapes_group(nodes: Builder, *words: str) -> Any:
+    """One instance per shape and look, at the index that a row's shape names. `words`: fading, flat, local.
+
+    Each distinct instance slows every frame a little, so a look that is not in use repeats the first.
+    """
+    mesh, material_count = nodes.declare(Geometry="Geometry", Materials="Int")
+    if "local" in words:
+        mesh = nodes.store(mesh, _VECTOR, LOCAL, nodes("GeometryNodeInputPosition"))
     split = nodes.node("GeometryNodeSplitToInstances", {0: mesh, "Group ID": nodes.attribute("INT", SHAPE_ATTRIBUTE)})
-    solid, number = split.outputs
-    fading = nodes.math("ADD", nodes("GeometryNodeInputMaterialIndex"), material_count)
-    looks = {0: solid}
-    flat = ((look, nodes.math("MULTIPLY_ADD", material_count, 2, look - FLAT), used[1]) for look in (FLAT, FLAT_FADING))
-    for look, index, wanted in ((FADING, fading, used[0]), *flat):
-        dressed = nodes("GeometryNodeSetMaterialIndex", {0: solid, "Material Index": index})
-        looks[look] = nodes.switch("GEOMETRY", wanted, solid, dressed)
-    numbered = [
-        nodes.store(instances, "FLOAT", "order", nodes.math("MULTIPLY_ADD", number, LOOKS, look), "INSTANCE")
-        for look, instances in looks.items()
-    ]
-    nothing = nodes(
-        "GeometryNodeDuplicateElements",
-        {0: nodes("GeometryNodeGeometryToInstance", {0: [nodes("GeometryNodeJoinGeometry")]}), "Amount": LOOKS},
-        domain="INSTANCE",
+    numbered = nodes(
+        "GeometryNodeSortElements", {0: split.outputs[0], "Sort Weight": split.outputs[1]}, domain="INSTANCE"
     )
-    joined = nodes("GeometryNodeJoinGeometry", {0: [nothing, *numbered]})
-    order = nodes.attribute("FLOAT", "order")
-    ordered = nodes("GeometryNodeSortElements", {0: joined, "Sort Weight": order}, domain="INSTANCE")
-    return nodes("GeometryNodeRemoveAttribute", {0: ordered, "Name": "order"})
+    nothing = nodes("GeometryNodeGeometryToInstance", {0: [nodes("GeometryNodeJoinGeometry")]})
+    solid = nodes("GeometryNodeJoinGeometry", {0: [nothing, numbered]})
+    indices = {}
+    if "fading" in words:
+        indices[FADING] = nodes.math("ADD", nodes("GeometryNodeInputMaterialIndex"), material_count)
+    if "flat" in words:
+        indices |= {look: nodes.math("MULTIPLY_ADD", material_count, 2, look - FLAT) for look in (FLAT, FLAT_FADING)}
+    looks = [solid] + [
+        nodes("GeometryNodeSetMaterialIndex", {0: solid, "Material Index": indices[look]})
+        if look in indices
+        else nodes("NodeReroute", {0: solid})
+        for look in range(1, LOOKS)
+    ]
+    count = nodes.node("GeometryNodeAttributeDomainSize", {0: solid}, component="INSTANCES").outputs["Instance Count"]
+    shape = nodes.math("MODULO", nodes("GeometryNodeInputIndex"), count)
+    joined = nodes("GeometryNodeJoinGeometry", {0: looks})
+    return nodes("GeometryNodeSortElements", {0: joined, "Sort Weight": shape}, domain="INSTANCE")
 
 
 def _row(nodes: Builder, table: Any, sample: Any, slots: Any, page: Any = None) -> Any:
@@ -84,9 +87,7 @@ def _row(nodes: Builder, table: Any, sample: Any, slots: Any, page: Any = None) 
 def _draw(nodes: Builder, table: Any, shapes: Any, slots: Any, row: Any, words: tuple[str, ...]) -> Any:
     """An instance for each slot, from its `row`."""
     inputs: dict[str | int, Any] = {"Count": slots, "Position": _read(nodes, table, _VECTOR, "position", row)}
-    found = row
-    if "paged" in words:  # the points carry their row as their radius, so that it is looked up once
-        inputs["Radius"], found = row, nodes("GeometryNodeInputRadius")
+    inputs["Radius"], found = row, nodes("GeometryNodeInputRadius")  # so that the row is looked up once
     points = nodes("GeometryNodePoints", inputs)
     for column in (column for column in SHADER_COLUMNS if column in words):
         points = nodes.store(points, _VECTOR, column_name(column), _read(nodes, table, _VECTOR, column, found))
@@ -146,22 +147,15 @@ def _between(nodes: Builder, given: dict[str, Any], place: Any, words: tuple[str
     return points
 
 
-@geometry_group("Table Frame 1", output="Float")
-def _table_frame_group(nodes: Builder) -> Any:
-    """The scene's frame, converted if the scene has another frame rate than the table, as a linking file may."""
-    seconds, frame, density, rate, start = nodes.declare(
-        Seconds="Float", Frame="Float", Density="Float", Rate="Float", Start="Float"
-    )
-    ratio = nodes.math("DIVIDE", nodes.math("MULTIPLY", seconds, rate), nodes.math("MULTIPLY", frame, density))
-    converted = nodes.math("MULTIPLY_ADD", nodes.math("SUBTRACT", frame, start), ratio, start)
-    same = nodes.math("MAXIMUM", nodes.math("COMPARE", ratio, 1, 1e-5), nodes.math("COMPARE", frame, 0, 0))
-    return nodes.switch("FLOAT", same, converted, frame)
-
-
 def _table_frame(nodes: Builder, given: dict[str, Any]) -> Any:
-    return nodes.group(
-        _table_frame_group(), *(given[name] for name in ("Seconds", "Frame", "Density", "Rate", "Start"))
+    """The scene's frame, converted if the scene has another frame rate than the table, as a linking file may."""
+    frame, start = given["Frame"], given["Start"]
+    by_frame = nodes.math("MULTIPLY", frame, given["Density"])
+    excess = nodes.math(
+        "DIVIDE", nodes.math("SUBTRACT", nodes.math("MULTIPLY", given["Seconds"], given["Rate"]), by_frame), by_frame
     )
+    excess = nodes.switch("FLOAT", nodes.math("COMPARE", excess, 0, 1e-5), excess, 0.0)  # that little is rounding
+    return nodes.math("MULTIPLY_ADD", nodes.math("SUBTRACT", frame, start), excess, frame)
 
 
 def _declare(nodes: Builder, **more: str) -> dict[str, Any]:
@@ -169,33 +163,32 @@ def _declare(nodes: Builder, **more: str) -> dict[str, Any]:
     return dict(zip(kinds, nodes.declare(**kinds), strict=True))
 
 
-@geometry_group("Any Time 1")
-def _any_time_group(nodes: Builder, *words: str) -> Any:
+def _notice(nodes: Builder, size: Any) -> Any:
+    lines = nodes("GeometryNodeStringToCurves", {"String": NOTICE, "Size": size})
+    return nodes("GeometryNodeSetMaterial", {0: nodes("GeometryNodeFillCurve", {0: lines}), "Material": notice()})
+
+
+@geometry_group("Rows 1")
+def _rows_group(nodes: Builder, *words: str) -> Any:
     given = _declare(nodes, Seconds="Float", Frame="Float")
-    place = nodes.math("MULTIPLY_ADD", _table_frame(nodes, given), given["Density"], given["Offset"])
-    table, dense = _between(nodes, given, place, words), tuple(word for word in words if word != "paged")
-    instances = _draw(nodes, table, given["Shapes"], given["Slots"], nodes("GeometryNodeInputIndex"), dense)
+    table, slots = given["Geometry"], given["Slots"]
 
-    lines = nodes("GeometryNodeStringToCurves", {"String": NOTICE, "Size": given["Size"]})
-    told = nodes("GeometryNodeSetMaterial", {0: nodes("GeometryNodeFillCurve", {0: lines}), "Material": notice()})
-    saved = nodes("ShaderNodeClamp", {0: place, 1: given["From"], 2: given["To"]})
-    return nodes.switch("GEOMETRY", nodes.math("COMPARE", saved, place, SNAP), told, instances)
+    def is_saved(place: Any, near: Any) -> Any:
+        saved = nodes("ShaderNodeClamp", {0: place, 1: given["From"], 2: given["To"]})
+        return nodes.math("COMPARE", saved, near, given["Slack"])
 
-
-@geometry_group("On Sample 1")
-def _on_sample_group(nodes: Builder, *words: str) -> Any:
-    given = _declare(nodes, Seconds="Float", Frame="Float")
     nearest = nodes.math("ROUND", nodes.math("MULTIPLY_ADD", given["Frame"], given["Density"], given["Offset"]))
     # One comparison tells that the frame is on a sample, that it was saved, and that the frame rates agree.
-    by_seconds = nodes.math("MULTIPLY_ADD", given["Seconds"], given["Rate"], given["Offset"])
-    saved = nodes("ShaderNodeClamp", {0: nearest, 1: given["From"], 2: given["To"]})
-    is_plain = nodes.math("COMPARE", saved, by_seconds, given["Slack"])
-
-    table, slots = given["Geometry"], given["Slots"]
+    is_plain = is_saved(nearest, nodes.math("MULTIPLY_ADD", given["Seconds"], given["Rate"], given["Offset"]))
     sample = nodes("ShaderNodeClamp", {0: nearest, 1: 0, 2: given["Last"]})
     row = _row(nodes, table, sample, slots, given["Page"] if "paged" in words else None)
+
+    place = nodes.math("MULTIPLY_ADD", _table_frame(nodes, given), given["Density"], given["Offset"])
+    table = nodes.switch("GEOMETRY", is_plain, _between(nodes, given, place, words), table)
+    row = nodes.switch("FLOAT", is_plain, nodes("GeometryNodeInputIndex"), row)
     instances = _draw(nodes, table, given["Shapes"], slots, row, words)
-    return nodes.switch("GEOMETRY", is_plain, nodes.group(_any_time_group(*words), *given.values()), instances)
+    checked = nodes.switch("GEOMETRY", is_saved(place, place), _notice(nodes, given["Size"]), instances)
+    return nodes.switch("GEOMETRY", is_plain, checked, instances)
 
 
 @geometry_group("Player 1")
@@ -203,13 +196,15 @@ def player_group(nodes: Builder, *words: str) -> Any:
     """`words` name the table's columns, and any of: paged, parked, rolling, realized."""
     given = _declare(nodes, Parked="Float", Roll="Float")
     parked, roll = given.pop("Parked"), given.pop("Roll")
+    if not words:  # no table yet
+        return None
     if "parked" in words:  # with no Scene Time node, Blender leaves it alone when the frame changes
         given["Seconds"] = nodes.math("DIVIDE", nodes.math("MULTIPLY", parked, given["Density"]), given["Rate"])
         given["Frame"] = parked
     else:
         given["Seconds"], given["Frame"] = nodes.node("GeometryNodeInputSceneTime").outputs
     # In a group of their own, the same nodes run a fifth faster.
-    inner = _on_sample_group(*(word for word in words if word not in ("parked", "rolling", "realized")))
+    inner = _rows_group(*(word for word in words if word not in ("parked", "rolling", "realized")))
     instances = nodes.group(inner, *given.values())
     if "rolling" in words:
         risen = nodes.math("MULTIPLY", nodes.math("SUBTRACT", _table_frame(nodes, given), given["Start"]), roll)

@@ -65,6 +65,19 @@ def identity(player: Any) -> tuple[int, ...]:
     )
 
 
+def words_of(owner: Any) -> tuple[str, ...]:
+    """What its modifier's node group was built for."""
+    return tuple(own_modifier(owner).node_group[MARK].split()[2:])
+
+
+def use_group(owner: Any, group: Any, words: tuple[str, ...]) -> None:
+    before = words_of(owner)
+    if before != words and not owner.library:  # a linked object cannot use this file's nodes
+        own_modifier(owner).node_group = group(*words)
+        if set(before) ^ set(words) != {"parked"}:  # which will be wanted again
+            remove_unused()
+
+
 def _add_modifier(owner: Any, group: Any) -> Any:
     modifier = own_modifier(owner)
     if modifier is None:

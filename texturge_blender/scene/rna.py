@@ -87,14 +87,14 @@ def remove_fcurves(block: Any, prefix: str) -> None:
             fcurves.remove(fcurve)
 
 
-def follow(struct: Any, name: str, index: int, source: Any, path: str) -> None:
+def follow(struct: Any, name: str, index: int, source: Any, path: str, is_array: bool = True) -> None:
     """Drive a property, or one part of it, from a data-block's. Such a driver runs with scripts disabled."""
     driver = struct.driver_add(name, index).driver
     driver.type = "SUM"
     target = (driver.variables[0] if driver.variables else driver.variables.new()).targets[0]
     owner = next((m for m in bpy.data.materials if m.node_tree == source), None) if source.is_embedded_data else None
     target.id_type, target.id = (owner or source).id_type, owner or source
-    target.data_path = "node_tree." * bool(owner) + path + f"[{index}]" * (index >= 0)
+    target.data_path = "node_tree." * bool(owner) + path + f"[{index}]" * (is_array and index >= 0)
 
 
 def followed_by(fcurve: Any) -> Any:

@@ -13,8 +13,8 @@ from ..core import rows
 from ..core.channels import Array
 from ..core.errors import TexturgeError
 from ..core.table import Grid, compact
-from . import sound, titles
-from .timing import range_of, rate_of, step_of, stretch_of
+from . import rig, sound, titles
+from .timing import Timing, range_of, rate_of, step_of, stretch_of
 from .title import Title
 
 _RECORDED = "recorded"
@@ -26,8 +26,8 @@ def complete_all() -> None:
     unsaved.clear()
     titles.search()
     for title in list(titles.known.values()):
-        if not title.text.library:
-            titles.guarded(title, _complete)
+        titles.guarded(title, _check_linked if title.text.library else _complete)
+    rig.remove_unused()
     for scene in bpy.data.scenes:
         sound.keep_in_step(scene, titles.searched())
     if unsaved:
@@ -51,6 +51,15 @@ def _complete(known: Title) -> None:
         unsaved[title.text.name] = str(error)
         title.player.refuse()
         title.feed.grid = None
+
+
+def _check_linked(title: Title) -> None:
+    """Its frames are in its own file, which this save cannot change."""
+    first, last = title.player.saved_seconds
+    for scene in title.text.users_scene or (bpy.context.scene,):
+        timing = Timing(title.text.texturge.start_frame, rate_of(scene))
+        if timing.seconds(scene.frame_start) < first - 1e-3 or timing.seconds(scene.frame_end) > last + 1e-3:
+            unsaved[title.text.name] = "Its own file holds fewer frames than this scene. Lengthen the scene there."
 
 
 def _grid(title: Title, scene: Any, moving: tuple[float, float]) -> Grid:
@@ -88,6 +97,7 @@ def _record(title: Title, scene: Any) -> None:
                 break
     title.player.show(recorded, _RECORDED)
     title.player.limit_to(grid.span)
+    title.player.note_saved(title.timing.seconds(np.array(grid.span)).tolist())
     title.feed.grid, title.recorded = None, titles.edits
 
 

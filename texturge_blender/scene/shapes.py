@@ -19,6 +19,7 @@ from ..glyphs import source
 from ..glyphs.typesetter import Order, Typeset, Typesetter
 from . import materials, rig
 from .node_builder import MARK
+from .player_nodes import shapes_group
 
 _SET, _CARDS = "texturge_typeset", "texturge_cards"
 _MEASURES = ("em", "cap_height", "line_height", "align", "depth", "descent", "ascent")
@@ -93,10 +94,15 @@ class Shapes:
                 elif worn[index] != material:
                     worn[index] = material
             rig.remove_unused()
-        # Each look that is on offer slows every frame a little.
-        fades = kit.fades or kit.wants.cards or kit.outline
-        rig.Inputs(self.holder).set(Materials=len(sources), Fading=fades, Flat=kit.is_flat)
-        return any(map(materials.needs_rest, wanted))
+        needs_rest = any(map(materials.needs_rest, wanted))
+        used = {
+            "fading": kit.fades or kit.wants.cards or kit.outline,
+            "flat": kit.is_flat,
+            "local": needs_rest or set(kit.effects) - {"tint"},
+        }
+        rig.use_group(self.holder, shapes_group, tuple(word for word, on in used.items() if on))
+        rig.Inputs(self.holder).set(Materials=len(sources))
+        return needs_rest
 
 
 def _packed_image(pixels: Any) -> Any:

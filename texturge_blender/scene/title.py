@@ -142,7 +142,7 @@ class Title:
         view = View.of(scene) if self.settings.placement.exact_colors else None
         staging = (timing, rate_of(scene), view, realized)
         inputs = (played, self._words[0].stamp, self._words[1], fallbacks, staging)
-        if inputs == self._inputs and redress:
+        if inputs == self._inputs and redress and not view:
             redress = self._needs_rest != self.shapes.dress(text, depsgraph, self.score.kit, realized, view)
         if inputs == self._inputs and not redress:
             return

@@ -106,8 +106,7 @@ def search() -> None:
         player = text.texturge.player
         if player is None or rig.shapes_of(player) is None:
             continue  # linked from a file that was saved without a rig
-        if not player.library:
-            mirror.collections(text, player)
+        mirror.collections(text, player)
         title = before.get(text.session_uid)
         known[text.session_uid] = title if title and title.has_rig(player) else Title(text)
     rig.sweep(taken)

@@ -17,7 +17,8 @@ def mark_asset(self: Any, context: Any) -> None:
     action = context.object.texturge.blueprint
     blueprint = blueprints.read(action)
     pixels = thumbnails.of_blueprint(blueprint)
-    if action.asset_data is None:
+    is_new = action.asset_data is None
+    if is_new:
         action.asset_mark()
         action.asset_data.tags.new("Texturge", skip_if_exists=True)
         action.asset_data.description = ", ".join(stage.animation for stage in blueprint.stages.values())

@@ -150,9 +150,9 @@ def menu(label: str) -> Any:
     return decorate
 
 
-def button(layout: Any, name: str, text: str | None = None, icon: str = "NONE", **arguments: Any) -> None:
-    look = {key: arguments.pop(key) for key in ("emboss", "depress") if key in arguments}
-    properties = layout.operator(f"texturge.{name}", icon=icon, **({} if text is None else {"text": text}), **look)
+def button(layout: Any, name: str, text: str | None = None, icon: str = "NONE", /, **arguments: Any) -> None:
+    look = {"icon": icon, **{key: arguments.pop(key) for key in ("icon", "emboss", "depress") if key in arguments}}
+    properties = layout.operator(f"texturge.{name}", **({} if text is None else {"text": text}), **look)
     for key, value in arguments.items():
         setattr(properties, key, value)
 

@@ -31,7 +31,9 @@ class TexturgePicker(bpy.types.PropertyGroup):
         "search": props.StringProperty(
             name="Search", description="Find presets of any stage by name or description", options={"TEXTEDIT_UPDATE"}
         ),
-        "group": props.EnumProperty(name="Group", description="Which presets are shown", items=lambda *_: _groups),
+        "group": props.EnumProperty(
+            name="Group", description="Which presets are shown", items=lambda _self, _context: _groups
+        ),
     }
 
 

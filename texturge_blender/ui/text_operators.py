@@ -13,7 +13,7 @@ from ..core.style import Style
 from ..lazy import api, bake, editing, presets, ready, text_settings
 from .base import animated, ask, ask_file, file_properties, hidden, needs_blueprint, needs_title, operator
 
-_MARK = "\uf8f0"  # a private character, which stands in for a selection for a moment
+_MARK = "\uf8f0"  # a private character
 
 
 def _texts(context: Any) -> list[Any]:
@@ -238,19 +238,23 @@ def _needs_selection(context: Any) -> str | None:
 
 
 def _selection(context: Any) -> tuple[int, int]:
-    """Blender tells a script only whether characters are selected. So they are cut out for a moment, and counted."""
-    text, manager = context.object, context.window_manager
-    text.update_from_editmode()
-    before, clipboard = text.data.body, manager.clipboard
-    bpy.ops.font.text_cut()
+    """The first selected character, and how many. Blender tells a script only whether any are selected.
+
+    Nudging their kerning shows where they end, and typing a mark at the cursor where they begin.
+    """
+    text, kernings = context.object, []
+    for delta in (1, -1):
+        bpy.ops.font.change_spacing(delta=delta)
+        text.update_from_editmode()
+        kernings.append([character.kerning for character in text.data.body_format])
+    last = max(index for index, (nudged, own) in enumerate(zip(*kernings, strict=True)) if nudged != own)
+    bpy.ops.font.move(type="PREVIOUS_CHARACTER")
     bpy.ops.font.text_insert(text=_MARK)
     text.update_from_editmode()
-    first, count = text.data.body.index(_MARK), len(before) - len(text.data.body) + 1
+    first = text.data.body.index(_MARK)
     bpy.ops.font.delete(type="PREVIOUS_CHARACTER")
-    bpy.ops.font.text_paste()
     text.update_from_editmode()
-    manager.clipboard = clipboard
-    return first, count
+    return first, last - first + 1
 
 
 def _tags(_self: Any, _context: Any, _typed: str) -> list[str]:
@@ -265,11 +269,14 @@ _TAG = props.StringProperty(
 @operator("Wrap in Tag", _needs_selection, ask, tag=_TAG)
 def wrap_in_tag(self: Any, context: Any) -> None:
     """Put a tag around the selected characters"""
-    _, count = _selection(context)
-    bpy.ops.font.text_insert(text="</>")
-    for _ in range(count + 3):
-        bpy.ops.font.move(type="PREVIOUS_CHARACTER")
-    bpy.ops.font.text_insert(text=f"<{self.tag.strip('<> ')}>")
+    from ..glyphs.source import Content
+
+    first, count = _selection(context)
+    bpy.ops.object.mode_set(mode="OBJECT")
+    curve = context.object.data
+    Content.of(curve).spliced(
+        [(first, first, f"<{self.tag.strip('<> ')}>"), (first + count, first + count, "</>")]
+    ).write_to(curve)
 
 
 @operator("Tweak Selected Characters", _needs_selection)

@@ -1,6 +1,5 @@
 """Small pictures of animations, drawn from their outlines. They take no render, and leave Render Result alone."""
 
-from dataclasses import replace
 from typing import Any
 
 import bmesh
@@ -142,9 +141,8 @@ def prepare(wanted: list[presets.Preset]) -> None:
     _icons, setter = bpy.utils.previews.new() if _icons is None else _icons, Typesetter()
     for preset in (preset for preset in wanted if _key(preset) not in _icons):
         preview = Preview(text=preset.sample or "Text", box_width=2.4, wrap=bool(preset.sample))
-        blueprint = replace(
-            Blueprint((preset.animation,), preview=preview), **{preset.stage: Stage(preset.animation.name)}
-        )  # type: ignore[arg-type]
+        stage: dict[str, Any] = {preset.stage: Stage(preset.animation.name)}
+        blueprint = Blueprint((preset.animation,), preview=preview, **stage)
         try:
             set_preview(
                 _icons.new(_key(preset)),

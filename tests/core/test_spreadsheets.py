@@ -1,0 +1,93 @@
+from pathlib import Path
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from texturge_blender.core import spreadsheets, templates
+from texturge_blender.core.errors import TexturgeError
+from texturge_blender.core.spreadsheets import Row
+
+PEOPLE = [("Inés, P.", "007"), ("{name}", "1.250,50")]
+
+
+def load(folder, content, fields=("name", "fee"), name="a.csv", encoding=None):
+    (folder / name).write_bytes(content.encode() if isinstance(content, str) else content)
+    return spreadsheets.load(folder / name, fields, encoding)
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        'name,fee\n"Inés, P.",007\n{name},"1.250,50"',
+        "\ufeffSpeakers, spring;;\r\n;;\r\n Name ;FEE;\r\nInés, P.;007;\r\n;;\r\n{name};1.250,50\r\n\r\n",
+        "sep=|\rname|fee\rInés, P.|007\r{name}|1.250,50",
+        "fee\tname\n007\tInés, P.\n1.250,50\t{name}\n".encode("utf-16"),
+        'name, fee\n"Inés, P.", 007\n{name}, "1.250,50"',
+        '{"Name": "Inés, P.", "fee": "007"}\n\n{"name": "{name}", "fee": "1.250,50"}\n',
+    ],
+)
+def test_files_as_people_save_them(tmp_path, content):
+    assert [(row.cells["name"], row.cells["fee"]) for row in load(tmp_path, content)] == PEOPLE
+
+
+def test_one_column_keeps_its_commas_and_json_its_numbers(tmp_path):
+    assert [row.cells["name"] for row in load(tmp_path, "Guests\nname\nDoe, J.\nA;B", ["name"])] == ["Doe, J.", "A;B"]
+    assert load(tmp_path, '{"name": null, "fee": 1.50}', name="a.jsonl")[0].cells == {
+        "row": "1",
+        "name": "",
+        "fee": "1.50",
+    }
+
+
+def test_a_legacy_encoding_is_never_guessed(tmp_path):
+    content = "name,fee\nMuñoz,1\nBjørn,2\n".encode("cp1252")
+    with pytest.raises(TexturgeError, match=r"encoding.*--encoding"):
+        load(tmp_path, content)
+    assert [row.cells["name"] for row in load(tmp_path, content, encoding="cp1252")] == ["Muñoz", "Bjørn"]
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("name;role\na;b", 'Unknown column "fee".*Valid: name, role'),
+        ("name,fee,Name\na,b,c", "two columns"),
+        ('name,fee\n"a,1\nb,2', "quote"),
+        ("name,fee\n", "no rows"),
+        ("", "no rows"),
+    ],
+)
+def test_what_cannot_be_read_is_named(tmp_path, content, message):
+    with pytest.raises(TexturgeError, match=message):
+        load(tmp_path, content)
+
+
+def test_a_bad_row_is_marked(tmp_path):
+    assert [bool(row.problem) for row in load(tmp_path, "name,fee\na,1\nb,c,2\nd,3")] == [False, True, False]
+    assert [bool(row.problem) for row in load(tmp_path, '{"name": 1, "fee": 2}\n{oops', name="a.jsonl")] == [
+        False,
+        True,
+    ]
+
+
+@given(
+    st.lists(
+        st.text() | st.sampled_from(["..", "A", "a", "a-2", "CON", "/etc/x", "", "~", "##", "x" * 300]), max_size=8
+    )
+)
+def test_file_names_are_safe_and_unique(names):
+    paths = templates.file_names("cards/{name}.png", [Row(1, {"name": name}) for name in names])
+    assert len({str(path).casefold() for path in paths}) == len(names)
+    for path in paths:
+        assert path.parent == Path("cards") and path.suffix == ".png" and len(path.name.encode()) < 120
+        assert not set(path.name) & set('<>:"\\|?*#\0') and not path.name.startswith(".")
+
+
+@given(st.text('name,fe;"\n\t{}[]:1', max_size=40))
+def test_any_content_is_read_or_refused(tmp_path_factory, content):
+    try:
+        rows = load(tmp_path_factory.getbasetemp(), content, ["name"])
+    except TexturgeError as error:
+        assert "a.csv" in str(error)
+    else:
+        assert [row.number for row in rows] == list(range(1, len(rows) + 1))
