@@ -27,23 +27,21 @@ WITHOUT_COMPILED_WHEELS = "windows-arm64"
 
 def download_wheels(folder: Path) -> None:
     listed = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["dependencies"]
-    wanted = [line.partition(";")[0] for line in listed if not line.startswith(SHIPPED_WITH_BLENDER)]
+    # The compiled libraries are those with a marker. Of the others, the pure wheel serves every platform.
+    compiled = [line.partition(";")[0] for line in listed if ";" in line]
+    pure = [line for line in listed if ";" not in line and not line.startswith(SHIPPED_WITH_BLENDER)]
 
-    def download(python: str, tags: tuple[str, ...]) -> None:
+    def download(wanted: list[str], python: str, tags: tuple[str, ...]) -> None:
         with tempfile.TemporaryDirectory() as own:
             command = [sys.executable, "-m", "pip", "download", "-qq", "--no-deps", "--only-binary=:all:", "-d", own]
             platforms = [f"--platform={tag}" for tag in tags]
             subprocess.run([*command, "--python-version", python, *platforms, *wanted], check=True)
             shutil.copytree(own, folder, dirs_exist_ok=True)
 
+    download(pure, PYTHONS[0], ("any",))
     with ThreadPoolExecutor(4) as pool:
-        for job in [pool.submit(download, python, tags) for python in PYTHONS for tags in PLATFORMS.values()]:
+        for job in [pool.submit(download, compiled, python, tags) for python in PYTHONS for tags in PLATFORMS.values()]:
             job.result()
-    # A library that has a pure wheel needs no other.
-    for pure in list(folder.glob("*-none-any.whl")):
-        for other in folder.glob(f"{pure.name.partition('-')[0]}-*"):
-            if other != pure:
-                other.unlink()
 
 
 def extension_tool(*arguments: object) -> None:
@@ -65,7 +63,7 @@ def build(folder: Path) -> Path:
         wheels = sorted(f"./wheels/{path.name}" for path in (stage / "wheels").iterdir())
         added = f"platforms = {json.dumps([*PLATFORMS, WITHOUT_COMPILED_WHEELS])}\nwheels = {json.dumps(wheels)}\n"
         (stage / "blender_manifest.toml").write_text(added + manifest)
-        tags.write_text(json.dumps({"add-on": ["Animation", "Object"]}))
+        tags.write_text(json.dumps({"add-on": ["Animation", "Object"], "theme": []}))
         extension_tool("build", "--source-dir", stage, "--output-filepath", target, "--valid-tags", tags)
         extension_tool("validate", target, "--valid-tags", tags)
     return target

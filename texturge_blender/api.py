@@ -93,6 +93,8 @@ def animate(
         blueprints.discard(None if is_shared else action)
         raise TexturgeError(error)
     blueprints.discard(previous)
+    if not is_shared and action.name != named.name and named.name not in bpy.data.actions:
+        action.name = named.name
     if hasattr(scene, "cycles") and scene.cycles.transparent_max_bounces < _TRANSPARENT_BOUNCES:
         scene.cycles.transparent_max_bounces = _TRANSPARENT_BOUNCES
     return action

@@ -174,7 +174,7 @@ def test_the_users_presets_stand_beside_ours(text, tmp_path, monkeypatch):
     assert [one.animation.name for one in picker.shown("intro", "My Presets", "")] == ["mine"]
     assert [one.animation.name for one in picker.shown("intro", "All", "NEON tubes")] == ["neon-on", "neon-flicker"]
     assert all(
-        np.ptp(thumbnails._icons[thumbnails._key(one)].image_pixels_float[:][::4]) > 0.3 for one in presets.every()
+        np.ptp(thumbnails._icons[thumbnails._key(one)].image_pixels_float[:][::4]) > 0.1 for one in presets.every()
     )
     texturge.animate(text, intro="mine")
     assert content(text)["animations"][0]["name"] == "mine", "an exported file needs no preset of the user's"

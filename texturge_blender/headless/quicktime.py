@@ -11,6 +11,7 @@ from ..core.channels import Array
 from ..core.errors import RenderError
 
 _CONTAINERS = (b"moov", b"trak", b"edts", b"mdia", b"minf", b"stbl")
+_COLOR_CODES_AT = 22
 _DURATION_AT = {b"mvhd": 16, b"tkhd": 20, b"elst": 8, b"mdhd": 16}
 
 
@@ -57,16 +58,11 @@ def _index(file: BinaryIO) -> tuple[int, bytes]:
 
 
 def name_colors(path: Path) -> None:
-    """Blender 4.5 encodes with the matrix of Rec. 709 and does not say so, which shifts colours in some players."""
+    """Blender names Rec. 709 in the movie but not in its frames, where FFmpeg looks. That would shift colours."""
     with path.open("r+b") as file:
-        start, index = _index(file)
-        if (at := index.find(b"colrnclc\0\2\0\2\0\2")) >= 0:
-            for place, code in (
-                (start + at + 8, b"\0\1" * 3),
-                *((offset + 22, b"\1" * 3) for offset in _samples(_leaves(index))[0]),
-            ):
-                file.seek(place)
-                file.write(code)
+        for offset in _samples(_leaves(_index(file)[1]))[0].tolist():
+            file.seek(offset + _COLOR_CODES_AT)
+            file.write(b"\1\1\1")
 
 
 def repeat_frames(path: Path, order: list[int]) -> None:

@@ -11,7 +11,7 @@ from ..core.channels import Array
 from ..core.errors import TexturgeError
 from ..core.rows import BLANK, Rows, allocate
 from ..glyphs.fill import SHAPE_ATTRIBUTE
-from . import materials, mirror, saving, titles
+from . import materials, mirror, rna, saving, titles
 from .shading import LOCAL, column_name
 from .timing import frame_range
 from .title import Title
@@ -57,8 +57,10 @@ def bake(title: Title, with_colors: bool) -> list[Any]:
     worn = _materials(title, bool(colors))
     meshes = _Meshes(title.shapes.holder.data, worn)
 
-    collection, action = bpy.data.collections.new(f"{text.name} Baked"), bpy.data.actions.new(f"{text.name} Baked")
-    strip, root = action.layers.new("Keys").strips.new(type="KEYFRAME"), _root(text)
+    collection, root = bpy.data.collections.new(f"{text.name} Baked"), _root(text)
+    action = root.animation_data.action
+    strip = (action.layers[0] if action.layers else action.layers.new("Keys")).strips
+    strip = strip[0] if strip else strip.new(type="KEYFRAME")
     made: list[Any] = []
     collection.objects.link(root)
     for part, place in zip(score.parts, score.places, strict=True):
@@ -134,9 +136,16 @@ def _root(text: Any) -> Any:
         setattr(root, name, getattr(text, name))
     for constraint in text.constraints:
         root.constraints.copy(constraint)
-    if text.animation_data and text.animation_data.action:
-        data = root.animation_data_create()
-        data.action, data.action_slot = text.animation_data.action, text.animation_data.action_slot
+    # One Action moves the empty and the glyphs, so that an exporter makes one animation of them.
+    own, data = text.animation_data, root.animation_data_create()
+    data.action = own.action.copy() if own and own.action_slot else bpy.data.actions.new("")
+    data.action.name = root.name
+    for slot in list(data.action.slots):
+        if slot.handle == own.action_slot_handle:
+            data.action_slot = slot
+        else:
+            data.action.slots.remove(slot)
+    rna.remove_fcurves(root, "texturge.")
     return root
 
 

@@ -29,6 +29,7 @@ def write(bag: Any, curve: Curve, rate: float, exact: Exact) -> None:
     fcurve.group = bag.groups.get(group) or bag.groups.new(group)
     fcurve.group.show_expanded = fcurve.group.show_expanded_graph = True
     fcurve.mute, fcurve.extrapolation = curve.mute, curve.extrapolation.upper()
+    fcurve.color_mode = "AUTO_RGB" if TRACK_OF[curve.channel].components else "AUTO_RAINBOW"
     fcurve.auto_smoothing = curve.smoothing.upper()
     points = fcurve.keyframe_points
     points.add(len(curve.keys))

@@ -7,8 +7,11 @@ import dataclasses
 import math
 from typing import Any, NamedTuple
 
+import bmesh
+
 from ..core.rows import WHOLE_NUMBERS, WIDTHS
 from ..core.table import Grid, Table, paged
+from ..glyphs.scratch import Scratch
 from . import rig
 from .player_nodes import player_group
 from .shading import column_name
@@ -28,6 +31,23 @@ class Staging(NamedTuple):
     roll: float = 0.0  # how far everything rises per frame
 
 
+def _written(mesh: Any, table: Table) -> Any:
+    rows = len(table.columns["position"])
+    present = {attribute.name for attribute in mesh.attributes if attribute.name.startswith("texturge")}
+    if rows != len(mesh.vertices) or present != set(map(column_name, table.columns)) - {"position"}:
+        mesh.clear_geometry()
+        mesh.vertices.add(rows)
+        if ".select_vert" in mesh.attributes:
+            mesh.attributes.remove(mesh.attributes[".select_vert"])
+    for name, column in table.columns.items() if rows else ():
+        if name == "veil" and "tint" not in table.columns:
+            column = column[:, 1:]  # no material reads the tint's share
+        kind, field = ("INT", "value") if name in WHOLE_NUMBERS else _TYPES[column.shape[1]]
+        attribute = mesh.attributes.get(column_name(name)) or mesh.attributes.new(column_name(name), kind, "POINT")
+        attribute.data.foreach_set(field, column.ravel())
+    return mesh
+
+
 class Player:
     def __init__(self, owner: Any) -> None:
         self.object = owner
@@ -37,22 +57,16 @@ class Player:
 
     def show(self, table: Table, stamp: str) -> None:
         mesh = self.object.data
-        if self.object.library and "paged" in rig.words_of(self.object):
-            table = paged(table)
-        rows = len(table.columns["position"])
-        names = {column_name(name) for name in table.columns}
-        present = {attribute.name for attribute in mesh.attributes if attribute.name.startswith("texturge")}
-        if rows != len(mesh.vertices) or present != names - {"position"}:
-            mesh.clear_geometry()
-            mesh.vertices.add(rows)
-            if ".select_vert" in mesh.attributes:
-                mesh.attributes.remove(mesh.attributes[".select_vert"])
-        for name, column in table.columns.items() if rows else ():
-            if name == "veil" and "tint" not in table.columns:
-                column = column[:, 1:]  # no material reads the tint's share
-            kind, field = ("INT", "value") if name in WHOLE_NUMBERS else _TYPES[column.shape[1]]
-            attribute = mesh.attributes.get(column_name(name)) or mesh.attributes.new(column_name(name), kind, "POINT")
-            attribute.data.foreach_set(field, column.ravel())
+        if mesh.library:  # Blender ignores bulk writes to linked data, but not a BMesh's
+            with Scratch() as scratch:
+                carrier = bmesh.new()
+                carrier.from_mesh(
+                    _written(scratch.mesh(), paged(table) if "paged" in rig.words_of(self.object) else table)
+                )
+                carrier.to_mesh(mesh)
+                carrier.free()
+        else:
+            _written(mesh, table)
         grid = dataclasses.asdict(table.grid)
         mesh[_HEADER] = {
             "stamp": stamp,

@@ -10,7 +10,7 @@ from ..core import limits
 from ..core.channels import TRACKS
 from ..core.model import STAGES, Animation
 from ..lazy import api, audition, blueprints, editing, presets
-from .base import ask, ask_file, file_properties, hidden, needs_blueprint, needs_title, operator
+from .base import animated, ask, ask_file, file_properties, hidden, needs_blueprint, needs_title, operator
 
 
 def _action(context: Any) -> Any:
@@ -124,6 +124,16 @@ def edit_keys(self: Any, context: Any) -> None:
         length = blueprints.read_layer(blueprints.active_layer(_action(context))).length
         context.scene.frame_set(round(length * _action(context).texturge.rate))
     text.texturge.player.update_tag()
+    _unfold_channels(context)
+
+
+def _unfold_channels(context: Any) -> None:
+    """A new Action's channels start folded away, and only an operator unfolds them."""
+    shown = context.screen.areas if context.screen and animated(context.object) else ()
+    for area in (area for area in shown if area.ui_type in ("FCURVES", "DOPESHEET")):
+        with context.temp_override(area=area, region=area.regions[-1]):
+            for _ in range(2 * audition.is_on(context.object.texturge.player)):
+                bpy.ops.anim.channels_expand(all=True)
 
 
 def _needs_window(context: Any) -> str | None:
@@ -137,6 +147,8 @@ def open_graph_editor(self: Any, context: Any) -> None:
     if all(area.type != "GRAPH_EDITOR" for area in areas):
         bpy.ops.screen.area_split(direction="HORIZONTAL", factor=0.35)
         areas[-1].ui_type = "FCURVES"
+        areas[-1].spaces.active.show_region_ui = False
+    _unfold_channels(context)
 
 
 @operator("Make Single User", needs_title)

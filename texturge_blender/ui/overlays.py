@@ -46,9 +46,10 @@ def _stages() -> None:
 
     context = bpy.context
     unit, view = context.preferences.system.ui_scale, context.region.view2d
-    bottom, stretch = (44 if context.scene.timeline_markers else 14) * unit, 0.0
+    # Above the scroll bar and the markers, as far as that leaves the frame numbers clear.
+    bottom = max(min((44 if context.scene.timeline_markers else 14) * unit, context.region.height - 39 * unit), 0)
     for name, label, *frames in bars(context):
-        stretch = stretch or timing.stretch_of(context.scene)
+        stretch = timing.stretch_of(context.scene)
         left, right = (view.view_to_region(frame / stretch, 0, clip=False)[0] for frame in frames)
         left, right, top = max(left, 0), min(right - 1, context.region.width), bottom + 15 * unit
         if right > left:

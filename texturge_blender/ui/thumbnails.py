@@ -55,6 +55,16 @@ def _text(preview: Preview, scratch: Scratch) -> Any:
     return text
 
 
+def _telling_moment(score: Score, stage: str, progress: float) -> tuple[float, float]:
+    """The time at which about that much of the stage's movement shows, and the stage's length."""
+    start, end = score.stages[stage]
+    times, rows = np.linspace(start, end, 40), score.rows(np.linspace(start, end, 40))
+    rows["shape"] = rows["shape"] // LOOKS
+    rest = {name: column[-1 if stage == "intro" else 0] for name, column in rows.items() if name != "piece"}
+    away = sum(np.minimum(np.abs(rows[name] - at_rest), 1).sum(axis=(1, 2)) for name, at_rest in rest.items())
+    return float(times[np.abs(away - progress * np.max(away)).argmin()]), end - start
+
+
 def _draw(blueprint: Blueprint, size: int, progress: float, setter: Typesetter) -> Array:
     preview, depsgraph, target = blueprint.preview, bpy.context.evaluated_depsgraph_get(), bmesh.new()
     opens_plate = any(
@@ -69,13 +79,11 @@ def _draw(blueprint: Blueprint, size: int, progress: float, setter: Typesetter) 
         target.free()
         typeset = setter.measured(typeset)
         score = plan.score(typeset, Timing(0, 24))
-    start, end = score.stages[next(iter(blueprint.playing), "default")]
+    moment, length = _telling_moment(score, next(iter(blueprint.playing), "default"), progress)
     picture = np.full((size, size, 3), _BACKGROUND, np.float32)
     # Two fainter, earlier poses show which way it moves.
     for earlier, strength in ((0.16, 0.05), (0.08, 0.1), (0.0, 1.0)):
-        _paint(
-            picture, score, typeset, setter, start + (end - start) * (progress - earlier), _color_of(preview), strength
-        )
+        _paint(picture, score, typeset, setter, moment - length * earlier, _color_of(preview), strength)
     return np.dstack([np.clip(picture, 0, 1) ** (1 / 2.2), np.ones((size, size), np.float32)])
 
 
@@ -123,7 +131,7 @@ def _paint(
 
 
 def of_blueprint(blueprint: Blueprint) -> Array:
-    return _draw(blueprint, 256, 0.75, Typesetter())
+    return _draw(blueprint, 256, 0.15, Typesetter())
 
 
 def set_preview(preview: Any, pixels: Array) -> None:
@@ -146,9 +154,7 @@ def prepare(wanted: list[presets.Preset]) -> None:
         try:
             set_preview(
                 _icons.new(_key(preset)),
-                _draw(
-                    blueprint, 96, 0.2 if preset.stage == "default" else 0.42 + 0.15 * (preset.stage == "outro"), setter
-                ),
+                _draw(blueprint, 96, 0.85 if preset.stage == "default" else 0.45, setter),
             )
         except TexturgeError:  # the error shows on the text if the preset is chosen
             setter = Typesetter()
