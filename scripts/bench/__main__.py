@@ -7,9 +7,14 @@ import bpy
 import texturge_blender as texturge
 from texturge_blender.headless import console
 
-from . import editing, playback
+from . import editing, features, playback, rendering
 
-TABLES = {table.__name__: table for table in (playback.playback, editing.set_up, editing.edits, editing.bystanders)}
+_ALL = (
+    *(rendering.volume, rendering.titles),  # first, while no other process has set the peak of memory
+    *(playback.playback, editing.set_up, editing.edits, editing.bystanders, editing.enabling),
+    *(features.every_preset, features.features, features.shaping, features.long_titles),
+)
+TABLES = {table.__name__: table for table in _ALL}
 
 texturge.register()
 print(f"Blender {bpy.app.version_string}")

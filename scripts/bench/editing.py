@@ -1,6 +1,8 @@
 """What setting up and editing cost, and what scenes pay for titles that are at rest or absent."""
 
 import statistics
+import subprocess
+import sys
 import tracemalloc
 from collections.abc import Callable, Iterator
 
@@ -47,7 +49,16 @@ def edits() -> Iterator[str]:
     plain = _edit(retype)
     text = animated(peers.words(200), three_layers())
     key = blueprints.bag_of(text.texturge.blueprint.texturge.animations[0].layers[0]).fcurves[0].keyframe_points[1]
-    for name, change in (("Retype", retype), ("Drag a key", lambda turn: setattr(key, "co_ui", (12, turn)))):
+
+    def add_letter(turn: int) -> None:
+        text.data.body = peers.words(199, turn) + chr(0xC0 + turn)
+
+    changes = {
+        "Retype": retype,
+        "Retype, with a new letter": add_letter,
+        "Drag a key": lambda turn: setattr(key, "co_ui", (12, turn)),
+    }
+    for name, change in changes.items():
         own = _edit(change)
         yield f"{name} | {own:.1f} | {own / plain:.2f}x"
 
@@ -70,3 +81,10 @@ def bystanders() -> Iterator[str]:
         texturge.animate(peers.plain_text(peers.words(30, number)), intro="pop-in", start_frame=200 + number)
     bpy.context.scene.frame_end = 300
     yield f"50 titles, 2 moving | {replay():.3f} | those 2 alone | {alone:.3f}"
+
+
+def enabling() -> Iterator[str]:
+    yield "Importing and registering, ms"
+    code = "import bpy, time; t = time.perf_counter(); import texturge_blender as x; x.register(); print(time.perf_counter() - t)"
+    runs = (subprocess.run([sys.executable, "-c", code], capture_output=True, check=True).stdout for _ in range(5))
+    yield f"{statistics.median(float(printed.split()[-1]) for printed in runs) * 1000:.0f}"

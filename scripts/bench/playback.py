@@ -45,10 +45,10 @@ def play(before: Callable[[], object] = lambda: None, first: int = 1) -> float:
     return seconds(work) / peers.FRAMES * 1000
 
 
-def replay(first: int = 1) -> float:
+def replay(first: int = 1, rounds: int = _ROUNDS) -> float:
     play(first=first)
     play(first=first)
-    return statistics.median(play(first=first) for _ in range(_ROUNDS))
+    return statistics.median(play(first=first) for _ in range(rounds))
 
 
 def peer(build: Callable[[str], None], body: str) -> float:
@@ -58,11 +58,11 @@ def peer(build: Callable[[str], None], body: str) -> float:
     return replay()
 
 
-def first_pass(text: Any, blueprint: Callable[[float], dict[str, Any]]) -> float:
+def first_pass(text: Any, blueprint: Callable[[float], dict[str, Any]], rounds: int = _ROUNDS) -> float:
     """Counts the change of blueprint before it."""
     return statistics.median(
         play(lambda amount=1 + turn / 10: texturge.animate(text, blueprint(amount)))  # type: ignore[misc]
-        for turn in range(1, _ROUNDS + 1)
+        for turn in range(1, rounds + 1)
     )
 
 

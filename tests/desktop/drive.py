@@ -29,7 +29,7 @@ def region(kind="WINDOW"):
     return next(one for one in area().regions if one.type == kind)
 
 
-def run(name, *arguments, **properties):
+def run(name, /, *arguments, **properties):
     group, operator = name.split(".")
     with bpy.context.temp_override(window=window(), area=area(), region=region()):
         return getattr(getattr(bpy.ops, group), operator)(*arguments or ("EXEC_DEFAULT", True), **properties)

@@ -1,0 +1,111 @@
+"""Each feature's playback beside the node graph with as many glyphs, and what it takes to set up."""
+
+import random
+import statistics
+from collections.abc import Callable, Iterator
+from typing import Any
+
+import bpy
+
+import texturge_blender as texturge
+from texturge_blender import ready
+from texturge_blender.core import presets
+from texturge_blender.core.style import Style
+
+from . import peers
+from .playback import animated, first_pass, peer, play, replay, seconds, three_layers
+
+
+def _staged(name: str) -> Callable[[float], dict[str, Any]]:
+    preset = presets.find(name)
+    assert preset
+    # Stretched over the whole pass, so that no frame is at rest.
+    stage = {"animation": name} | ({"duration": 4.2} if preset.animation.layers[0].loops else {})
+    return lambda amount: {"stages": {"default": {**stage, "parameters": {"intensity": 1 / amount}}}}
+
+
+def every_preset() -> Iterator[str]:
+    yield "Glyphs | Presets | First pass, median | Slowest | Replay, median | Slowest"
+    for glyphs in (200, 1000):
+        body = peers.words(glyphs)
+        graph, ratios = peer(peers.node_graph, body), {}
+        for name in presets.names():
+            text = animated(body, _staged(name)(1))
+            ratios[name] = (graph / first_pass(text, _staged(name), 3), graph / replay(rounds=3))
+        cells = []
+        for column in (0, 1):
+            slowest = min(ratios, key=lambda name, column=column: ratios[name][column])  # type: ignore[misc]
+            cells += [
+                f"{statistics.median(one[column] for one in ratios.values()):.1f}x",
+                f"{slowest}, {ratios[slowest][column]:.1f}x",
+            ]
+        yield f"{glyphs:,} | {len(ratios)} | {' | '.join(cells)}"
+
+
+def _dialogue(body: str) -> str:
+    words = body.split(" ")
+    for index in range(0, len(words), max(len(words) // 100, 1))[:100]:
+        words[index] = f"<{('shake', 'wave', 'pulse')[index % 3]}>{words[index]}</>"
+    return " ".join(words)
+
+
+def _looks(text: Any) -> None:
+    look = text.texturge.look
+    look.outline = look.shadow = look.plate = True
+    look.plate_unit, look.shadow_blur = "word", 0.03
+
+
+def _shaped(text: Any) -> None:
+    ready.set_font(text, None)
+    text.texturge.typography.shaping = True
+
+
+def features() -> Iterator[str]:
+    yield "Case | Glyphs | Set-up, ms | First pass | Replay"
+    cases: list[tuple[str, int, Callable[[str], str], Any, Callable[[Any], object]]] = [
+        ("Dialogue with 100 spans", 2000, _dialogue, _staged("dialogue"), id),
+        ("Counter", 9, lambda _: "1,250,000", _staged("count-up"), id),
+        ("Shaped", 1000, str, three_layers, _shaped),
+        ("Font axis", 100, str, _staged("weight-wave"), _shaped),
+        ("Outline, soft shadow and plates", 200, str, three_layers, _looks),
+        ("Outline, soft shadow and plates", 1000, str, three_layers, _looks),
+    ]
+    for name, glyphs, words, blueprint, prepare in cases:
+        graph = peer(peers.node_graph, peers.words(glyphs))
+        peers.empty_scene().frame_end = peers.FRAMES
+        text = peers.plain_text(words(peers.words(glyphs)))
+        prepare(text)
+        bpy.context.view_layer.update()
+        set_up = seconds(lambda text=text, blueprint=blueprint: texturge.animate(text, blueprint(1)))  # type: ignore[misc]
+        yield f"{name} | {glyphs:,} | {set_up * 1000:.0f} | {graph / first_pass(text, blueprint):.1f}x | {graph / replay():.1f}x"
+
+
+def shaping() -> Iterator[str]:
+    yield "Glyphs | Shaped set-up, ms | Blender's own fill, ms"
+    for glyphs in (1000, 10_000):
+        peers.empty_scene()
+        text = peers.plain_text(peers.words(glyphs))
+        _shaped(text)
+        fill = seconds(bpy.context.view_layer.update)
+        yield f"{glyphs:,} | {seconds(lambda text=text: texturge.animate(text)) * 1000:.0f} | {fill * 1000:.0f}"  # type: ignore[misc]
+
+
+def long_titles() -> Iterator[str]:
+    yield "Case | Set-up, s | Playing, ms a frame | Scrubbing, ms a jump"
+    for count in (20, 2000):
+        scene = peers.empty_scene()
+        cues = [(3.0 * index, 3.0 * index + 2.8, peers.words(36, index)) for index in range(count)]
+        yield f"{count:,} cues | {_long_title(scene, lambda scene=scene, cues=cues: ready.captions(scene, cues, Style()))}"  # type: ignore[misc]
+    for count in (60, 600):
+        scene = peers.empty_scene()
+        rows = [[peers.words(11, index), peers.words(14, -index)] for index in range(count)]
+        yield f"Credits, {count * 25:,} glyphs | {_long_title(scene, lambda scene=scene, rows=rows: ready.credits(scene, rows, Style()))}"  # type: ignore[misc]
+
+
+def _long_title(scene: Any, make: Callable[[], list[Any]]) -> str:
+    scene.view_settings.view_transform = "Standard"
+    set_up = seconds(lambda: ready.fit_range(scene, make()))
+    playing = statistics.mean(play(first=first) for first in range(300, 1100, peers.FRAMES))
+    frames = random.Random(1).sample(range(scene.frame_end), 100)
+    scrubbing = seconds(lambda: [scene.frame_set(frame) for frame in frames]) * 10
+    return f"{set_up:.2f} | {playing:.2f} | {scrubbing:.2f}"
