@@ -296,7 +296,8 @@ def credits(scene: Any, rows: Iterable[Iterable[str]], style: Style, pixels_per_
     frame_height = (corners[0].y - corners[1].y) * depth / text.scale.y
     pixels = pixels_per_frame or max(round(height / 270), 1)
     rate = api.title_of(text).timing.rate
-    text.texturge.flow.roll_height, text.texturge.flow.roll_speed = frame_height, pixels * frame_height / height * rate
+    stored.update(text, "flow", {"roll_height": frame_height, "roll_speed": pixels * frame_height / height * rate})
+    api.show_now(scene)
     return [text]
 
 

@@ -85,6 +85,7 @@ def bystanders() -> Iterator[str]:
 
 def enabling() -> Iterator[str]:
     yield "Importing and registering, ms"
-    code = "import bpy, time; t = time.perf_counter(); import texturge_blender as x; x.register(); print(time.perf_counter() - t)"
+    code = "import bpy; from time import perf_counter as now; t = now(); import texturge_blender as x; x.register()"
+    code += "; print(now() - t)"
     runs = (subprocess.run([sys.executable, "-c", code], capture_output=True, check=True).stdout for _ in range(5))
     yield f"{statistics.median(float(printed.split()[-1]) for printed in runs) * 1000:.0f}"

@@ -3,6 +3,7 @@
 import random
 import statistics
 from collections.abc import Callable, Iterator
+from functools import partial
 from typing import Any
 
 import bpy
@@ -64,7 +65,7 @@ def features() -> Iterator[str]:
     yield "Case | Glyphs | Set-up, ms | First pass | Replay"
     cases: list[tuple[str, int, Callable[[str], str], Any, Callable[[Any], object]]] = [
         ("Dialogue with 100 spans", 2000, _dialogue, _staged("dialogue"), id),
-        ("Counter", 9, lambda _: "1,250,000", _staged("count-up"), id),
+        ("Counter", 30, lambda _: "1,250,000 " + peers.words(21), _staged("count-up"), id),
         ("Shaped", 1000, str, three_layers, _shaped),
         ("Font axis", 100, str, _staged("weight-wave"), _shaped),
         ("Outline, soft shadow and plates", 200, str, three_layers, _looks),
@@ -76,8 +77,9 @@ def features() -> Iterator[str]:
         text = peers.plain_text(words(peers.words(glyphs)))
         prepare(text)
         bpy.context.view_layer.update()
-        set_up = seconds(lambda text=text, blueprint=blueprint: texturge.animate(text, blueprint(1)))  # type: ignore[misc]
-        yield f"{name} | {glyphs:,} | {set_up * 1000:.0f} | {graph / first_pass(text, blueprint):.1f}x | {graph / replay():.1f}x"
+        set_up = seconds(partial(texturge.animate, text, blueprint(1)))
+        ratios = f"{graph / first_pass(text, blueprint):.1f}x | {graph / replay():.1f}x"
+        yield f"{name} | {glyphs:,} | {set_up * 1000:.0f} | {ratios}"
 
 
 def shaping() -> Iterator[str]:
@@ -87,7 +89,7 @@ def shaping() -> Iterator[str]:
         text = peers.plain_text(peers.words(glyphs))
         _shaped(text)
         fill = seconds(bpy.context.view_layer.update)
-        yield f"{glyphs:,} | {seconds(lambda text=text: texturge.animate(text)) * 1000:.0f} | {fill * 1000:.0f}"  # type: ignore[misc]
+        yield f"{glyphs:,} | {seconds(partial(texturge.animate, text)) * 1000:.0f} | {fill * 1000:.0f}"
 
 
 def long_titles() -> Iterator[str]:
@@ -95,11 +97,11 @@ def long_titles() -> Iterator[str]:
     for count in (20, 2000):
         scene = peers.empty_scene()
         cues = [(3.0 * index, 3.0 * index + 2.8, peers.words(36, index)) for index in range(count)]
-        yield f"{count:,} cues | {_long_title(scene, lambda scene=scene, cues=cues: ready.captions(scene, cues, Style()))}"  # type: ignore[misc]
+        yield f"{count:,} cues | {_long_title(scene, partial(ready.captions, scene, cues, Style()))}"
     for count in (60, 600):
         scene = peers.empty_scene()
         rows = [[peers.words(11, index), peers.words(14, -index)] for index in range(count)]
-        yield f"Credits, {count * 25:,} glyphs | {_long_title(scene, lambda scene=scene, rows=rows: ready.credits(scene, rows, Style()))}"  # type: ignore[misc]
+        yield f"Credits, {count * 25:,} glyphs | {_long_title(scene, partial(ready.credits, scene, rows, Style()))}"
 
 
 def _long_title(scene: Any, make: Callable[[], list[Any]]) -> str:

@@ -52,7 +52,8 @@ def volume() -> Iterator[str]:
             took = _texturge(
                 "batch", sheet, "--text", "{name}", "--size", "640x360", "-o", f"{folder}/{count}/{{row}}.png"
             )
-            yield f"{count} name cards | {took:.1f} | {resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1024:.0f}"
+            peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1024
+            yield f"{count} name cards | {took:.1f} | {peak:.0f}"
         for minutes in (1, 59):
             stamps = (f"00:{index * minutes // 10:02}:{index * 6:02}" for index in range(10))
             subtitles.write_text(

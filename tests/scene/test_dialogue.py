@@ -173,7 +173,7 @@ def reading(text, frame):
     names = dict(zip(run.glyphs["shape"].tolist(), run.clusters, strict=True)) | {
         n: k[-1] for k, n in stock.spares.items()
     }
-    shapes = own.feed.rows_at(np.array([float(frame)]))["shape"][0, : len(run), 0] // LOOKS
+    shapes = own.feed.rows_at(np.array([float(frame)]))["shape"][0, : len(run.drawn), 0] // LOOKS
     return "".join(names[shape] for shape in shapes.tolist() if shape)
 
 

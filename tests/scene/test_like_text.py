@@ -124,4 +124,4 @@ def test_a_long_texts_own_fill_is_spared_and_given_back(scene):
     text = animated("Hi there\n" * 300, holding(opacity=1))
     assert (text.data.fill_mode, len(drawn())) == ("NONE", 2100)
     texturge.remove(text)
-    assert (text.data.fill_mode, dict(text.data)) == ("BOTH", {})
+    assert (text.data.fill_mode, text.data.resolution_u, dict(text.data)) == ("BOTH", 12, {})

@@ -1,9 +1,8 @@
 """What a title draws, known before any glyph is posed, and the extra shapes that it takes."""
 
+import math
 import string
 from dataclasses import dataclass, field
-
-import numpy as np
 
 from . import limits, signals
 from .animation import channels_of_animation
@@ -14,7 +13,7 @@ from .run import cluster_starts
 from .settings import Settings
 
 BLURS = (0.008, 0.025, 0.06, 0.15)  # em; a card holds its glyph blurred by each of these
-_OUTLINE_STEPS, _AXIS_STEPS = 12, 24
+_OUTLINE_STEPS, _AXIS_STEPS = 16, 32
 
 
 @dataclass(frozen=True)
@@ -58,7 +57,10 @@ def _levels(layers: list[Layer], channel: str, steps: int) -> tuple[float, ...]:
     added = [reach for reach, layer in zip(reaches, layers, strict=True) if layer.blend == "additive"]
     low = min([0.0, *(low for low, _ in reaches)]) + sum(min(low, 0) for low, _ in added[1:])
     high = max([0.0, *(high for _, high in reaches)]) + sum(max(high, 0) for _, high in added[1:])
-    return tuple(sorted({0.0, *np.round(np.linspace(max(low, -1), min(high, 1), steps + 1), 5).tolist()}))
+    # On a ladder of powers of two, so that a small edit needs no new shapes.
+    low, high = max(low, -1), min(high, 1)
+    rung = 2.0 ** math.ceil(math.log2(max(high - low, 1e-3) / steps))
+    return tuple(rung * number for number in range(math.floor(low / rung), math.ceil(high / rung) + 1))
 
 
 def _clusters(text: str) -> list[str]:

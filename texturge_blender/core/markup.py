@@ -4,6 +4,7 @@ import difflib
 import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -62,6 +63,17 @@ class Passage:
 
     def of_kind(self, *kinds: str) -> list[Mark]:
         return [mark for mark in self.marks if mark.kind in kinds]
+
+    def within(self, start: int, end: int) -> "Passage":
+        """With only the marks that touch those characters."""
+        starts, ends = self._edges
+        return replace(
+            self, marks=tuple(self.marks[i] for i in np.flatnonzero((starts <= end) & (ends >= start)).tolist())
+        )
+
+    @cached_property
+    def _edges(self) -> Array:
+        return np.array([(mark.start, mark.end) for mark in self.marks], int).reshape(-1, 2).T
 
     def rewritten(self, start: int, end: int, words: str) -> "Passage":
         """With `words`, which are no shorter, in place of those characters. The new ones are styled like the first."""

@@ -3,6 +3,7 @@
 import math
 from dataclasses import dataclass, replace
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 
@@ -23,6 +24,10 @@ class Part:
     numbers: tuple[Number, ...]
     slot: Slot
     shown: tuple[float, float] = (-math.inf, math.inf)  # seconds
+
+    def showing(self, run: GlyphRun, **changes: Any) -> "Part":
+        """For some of its glyphs."""
+        return replace(self, run=run, passage=self.passage.within(run.starts[0], len(run.text)), **changes)
 
 
 def _moved(run: GlyphRun, x: float | np.ndarray, y: float) -> GlyphRun:
@@ -54,9 +59,9 @@ def pages(whole: Part, script: Script, box_height: float) -> list[Part]:
         page = _moved(run.part(first, stop), 0.0, tops[0] - top)
         # A pinned end is shared out by the pages' lengths.
         own = slot._replace(origin=origin, end=slot.end and slot.end * len(page) / len(run))
-        end = origin + Program(script, page, whole.passage, own).duration
+        end = origin + Program(script, page, whole.showing(page).passage, own).duration
         shown = (origin if first else -math.inf, end if stop < len(run) else math.inf)
-        parts.append(replace(whole, run=page, slot=own, shown=shown))
+        parts.append(whole.showing(page, slot=own, shown=shown))
         origin = end
     return parts or [whole]
 
@@ -83,7 +88,7 @@ def roll(whole: Part, script: Script) -> list[Part]:
         enters = -(line.bounds[1] + run.ascent) / speed
         margin = run.em / speed  # for shadows and plates
         slot = Slot(end=lasts, origin=enters)
-        parts.append(replace(whole, run=line, slot=slot, shown=(enters - margin, enters + lasts + margin)))
+        parts.append(whole.showing(line, slot=slot, shown=(enters - margin, enters + lasts + margin)))
     return parts
 
 

@@ -25,7 +25,7 @@ _POSES_PER_CHUNK = 24_000  # keeps the temporaries in the processor's cache
 def slot_counts(run: GlyphRun, passage: Passage, kit: Kit) -> list[int]:
     """The size of each group of slots, in the order of the Poser's drafts."""
     copies = (1 + kit.rolls) * (1 + kit.outline) * (1 + kit.shadow)
-    return [len(run)] * copies + bars.slot_counts(run, passage, kit)
+    return [len(run.drawn)] * copies + bars.slot_counts(run, passage, kit)
 
 
 def _color(states: States, track: str) -> list[Any]:
@@ -51,13 +51,15 @@ class Poser:
 
     def write(self, rows: Rows, seconds: Array) -> None:
         """Fill in `rows`, which has a line for each of the ascending `seconds`."""
-        slots = sum(self._counts)
+        slots, glyphs, drawn = sum(self._counts), len(self.program.run), self.program.run.drawn
         step = max(_POSES_PER_CHUNK // max(len(self.program.run), 1), 1)
         for first in range(0, len(seconds) if slots else 0, step):
             chunk, start = slice(first, first + step), 0
             for count, draft in zip(self._counts, self._drafts(seconds[chunk], "piece" in rows), strict=True):
                 for name, column in rows.items():
                     for index, part in enumerate(draft.get(name, BLANK[name])):
+                        if count != glyphs and getattr(part, "shape", ())[-1:] == (glyphs,):
+                            part = part.take(drawn, axis=-1)  # white space gets no slot
                         column[chunk, start : start + count, index] = part
                 start += count
 

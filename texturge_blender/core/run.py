@@ -72,6 +72,11 @@ class GlyphRun:
         return np.array([cluster.isspace() for cluster in self.clusters], bool)
 
     @cached_property
+    def drawn(self) -> Array:
+        """The indices of the glyphs that have a shape."""
+        return np.flatnonzero(self.glyphs["shape"])
+
+    @cached_property
     def inked(self) -> Array:
         """The indices of the glyphs that show a character."""
         return np.flatnonzero((self.glyphs["shape"] > 0) & ~self.is_space)

@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
-import bpy
 import numpy as np
 
 from .outline import Catalogue, Contour
@@ -28,7 +27,7 @@ class Alphabet:
 
     def _set(self, content: Content, **settings: Any) -> list[tuple[int, Contour]]:
         with Scratch() as scratch:
-            alone = scratch.holding(bpy.data.curves.new(".Texturge Scratch", "FONT"))
+            alone = scratch.new("FONT")
             for name in (*FONTS, "size", "shear", "small_caps_scale"):
                 setattr(alone.data, name, getattr(self._curve, name))
             for name, value in settings.items():

@@ -11,9 +11,10 @@ import numpy as np
 from ..core.channels import Array
 from .outline import Part, Shape, Sheet
 from .scratch import Scratch
-from .source import fill_mode_of, resolution_of
+from .source import FILL_SETTINGS, NEWER_SETTINGS, resolution_of, setting
 
 SHAPE_ATTRIBUTE, NOTES_ATTRIBUTE = "texturge_shape", "texturge_notes"
+_BATCH = 48  # Blender's fill takes time with the square of the number of parts
 
 
 def fill(shapes: list[Shape], first: int, curve: Any, depsgraph: Any, target: Any) -> Array:
@@ -23,8 +24,8 @@ def fill(shapes: list[Shape], first: int, curve: Any, depsgraph: Any, target: An
     sheets = [(number, shape) for number, shape in numbered if isinstance(shape, Sheet) and len(shape.points)]
     bounds = np.full((len(shapes), 2, 3), np.nan, np.float32)
     with Scratch() as scratch:
-        if parts:
-            mesh, points, owners = _filled(parts, curve, scratch, depsgraph)
+        for start in range(0, len(parts), _BATCH):
+            mesh, points, owners = _filled(parts[start : start + _BATCH], curve, scratch, depsgraph)
             _add(mesh, owners, target)
             np.fmin.at(bounds[:, 0], owners - first, points)
             np.fmax.at(bounds[:, 1], owners - first, points)
@@ -47,7 +48,9 @@ def _filled(numbered: list[tuple[int, Part]], curve: Any, scratch: Scratch, deps
     cell = 2.5 * (max(np.abs(contour.points).max() for part in parts for contour in part.contours) + _reach(curve))
     centres = np.column_stack(np.divmod(np.arange(len(parts)), columns)) * cell
     spread = _spread(parts, centres, curve, scratch, depsgraph)
-    mesh = (scratch.evaluated(spread, depsgraph) if curve.bevel_object or curve.taper_object else spread).to_mesh()
+    mesh = (
+        scratch.evaluated(spread, depsgraph) if spread.data.bevel_object or spread.data.taper_object else spread
+    ).to_mesh()
     points = np.empty((len(mesh.vertices), 3), np.float32)
     mesh.vertices.foreach_get("co", points.ravel())
     part_of = np.clip(np.rint(points[:, :2] / cell).astype(np.intp) @ (columns, 1), 0, len(parts) - 1)
@@ -87,20 +90,26 @@ def _reach(curve: Any) -> float:
 
 def _spread(parts: list[Part], centres: Array, curve: Any, scratch: Scratch, depsgraph: Any) -> Any:
     """A curve object with the settings of the text `curve`, and each part at its centre."""
-    blank = scratch.holding(curve.copy())
-    blank.data.body = ""
-    spread = scratch.holding(blank.to_curve(depsgraph).copy())
-    blank.to_curve_clear()
-    for name in ("bevel_object", "taper_object"):  # to_curve drops them
-        setattr(spread.data, name, getattr(curve, name) and getattr(curve, name).original)
+    if curve.bevel_mode == "ROUND" and not curve.taper_object:
+        spread = scratch.new("CURVE")
+        spread.data.dimensions = "2D"
+        for name in (name for name in (*FILL_SETTINGS, *NEWER_SETTINGS) if hasattr(curve, name)):
+            setattr(spread.data, name, getattr(curve, name))
+    else:  # a profile can only be copied with its curve
+        blank = scratch.holding(curve.copy())
+        blank.data.body = ""
+        spread = scratch.holding(blank.to_curve(depsgraph).copy())
+        blank.to_curve_clear()
+        for name in ("bevel_object", "taper_object"):  # to_curve drops them
+            setattr(spread.data, name, getattr(curve, name) and getattr(curve, name).original)
     for part, centre in zip(parts, centres, strict=True):
         for contour in part.contours:
             contour.moved(1, complex(*centre)).add_to(spread.data)
     splines = spread.data.splines
     # Blender fills each material apart, which is faster than all at once.
-    groups = np.repeat(np.arange(len(parts), dtype=np.int32) % 32_000, [len(part.contours) for part in parts])
+    groups = np.repeat(np.arange(len(parts), dtype=np.int32), [len(part.contours) for part in parts])
     splines.foreach_set("material_index", groups)
-    spread.data.resolution_u, spread.data.fill_mode = resolution_of(curve), fill_mode_of(curve)
+    spread.data.resolution_u, spread.data.fill_mode = resolution_of(curve), setting(curve, "fill_mode")
     return spread
 
 

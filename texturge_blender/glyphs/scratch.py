@@ -6,27 +6,38 @@ import bpy
 
 
 class Scratch:
+    """What is new lives in a file of its own. Removing a block from the open file makes Blender rebuild its
+    relations, and fill a text that was just edited a second time."""
+
     def __init__(self) -> None:
         self._made: list[tuple[Any, Any]] = []
         self._scenes: dict[Any, Any] = {}
 
     def __enter__(self) -> Self:
+        self._opened = bpy.data.temp_data()
+        self._apart = self._opened.__enter__()
         return self
 
-    def __exit__(self, *_: object) -> None:
+    def __exit__(self, *error: object) -> None:
+        for curve in (curve for curve in self._apart.curves if isinstance(curve, bpy.types.TextCurve)):
+            curve.font = curve.font_bold = curve.font_italic = curve.font_bold_italic = None  # they count their users
+        self._opened.__exit__(*error)
         for collection, block in reversed(self._made):
             # Unlinking would search the whole file for users.
             collection.remove(block, do_unlink=isinstance(block, bpy.types.Scene))
 
+    def new(self, kind: str) -> Any:
+        """An object with a new curve of that kind."""
+        return self._apart.objects.new("Scratch", self._apart.curves.new("Scratch", kind))
+
+    def mesh(self) -> Any:
+        return self._apart.meshes.new("Scratch")
+
     def holding(self, curve: Any) -> Any:
-        """An object for `curve`, a new curve or text. Both are removed at the end."""
+        """An object for `curve`, a copy in the open file. Both are removed at the end."""
         holder = bpy.data.objects.new(".Texturge Scratch", curve)
         self._made += [(bpy.data.curves, curve), (bpy.data.objects, holder)]
         return holder
-
-    def mesh(self) -> Any:
-        self._made.append((bpy.data.meshes, bpy.data.meshes.new(".Texturge Scratch")))
-        return self._made[-1][1]
 
     def text_like(self, text: Any) -> Any:
         """A copy of the evaluated `text` that may be written to."""

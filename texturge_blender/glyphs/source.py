@@ -26,19 +26,21 @@ FORMAT = np.dtype(
     ]
 )
 _BLENDERS_FORMATS = (FORMAT.names or ())[:-1]
-# Custom property on a text's data: the fill mode that its letters have while its own is switched off.
-SPARED_FILL = "texturge_fill_mode"
+# Settings at which Blender has the least work with a long text. While it has them, custom properties keep its own.
+SPARING = {"fill_mode": "NONE", "resolution_u": 1}
 FONTS = ("font", "font_bold", "font_italic", "font_bold_italic")
 _OBJECTS = ("follow_curve", "bevel_object", "taper_object")
-_SETTINGS = (
-    *("size", "shear", "small_caps_scale", "space_line", "space_word", "space_character", "offset_x", "offset_y"),
-    *("align_x", "align_y", "overflow", "underline_position", "underline_height"),
-    *("extrude", "offset", "resolution_u", "render_resolution_u", "use_fill_caps"),
+FILL_SETTINGS = (
+    *("extrude", "offset", "resolution_u", "render_resolution_u", "fill_mode", "use_fill_caps"),
     *("bevel_mode", "bevel_depth", "bevel_resolution", "bevel_factor_start", "bevel_factor_end"),
     *("bevel_factor_mapping_start", "bevel_factor_mapping_end", "taper_radius_mode", "use_map_taper"),
 )
+_SETTINGS = (
+    *("size", "shear", "small_caps_scale", "space_line", "space_word", "space_character", "offset_x", "offset_y"),
+    *("align_x", "align_y", "overflow", "underline_position", "underline_height", *FILL_SETTINGS),
+)
 # Settings that Blender 4.5 lacks, with the value that a file from 4.5 opens with.
-_NEWER_SETTINGS = {"fill_rule": "EVEN_ODD", "fill_solver": "SWEEP_LINE"}
+NEWER_SETTINGS = {"fill_rule": "EVEN_ODD", "fill_solver": "SWEEP_LINE"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -111,12 +113,14 @@ def real_styles(curve: Any) -> int:
     return sum(is_own << index for index, is_own in enumerate(own))
 
 
-def fill_mode_of(curve: Any) -> str:
-    return str(curve.get(SPARED_FILL, "NONE") if curve.fill_mode == "NONE" else curve.fill_mode)
+def setting(curve: Any, name: str) -> Any:
+    """As its owner chose it."""
+    value = getattr(curve, name)
+    return curve.get(f"texturge_{name}", value) if name in SPARING and value == SPARING[name] else value
 
 
 def resolution_of(curve: Any) -> int:
-    return int(curve.render_resolution_u or curve.resolution_u)
+    return int(curve.render_resolution_u or setting(curve, "resolution_u"))
 
 
 def guide_objects(curve: Any) -> list[Any]:
@@ -132,8 +136,8 @@ def font_names(fonts: Iterable[Any]) -> list[object]:
 def style_of(text: Any) -> str:
     """A fingerprint of all but the characters that the layout and the shapes depend on. `text` is evaluated."""
     curve = text.data
-    parts: list[object] = [fill_mode_of(curve), [getattr(curve, name) for name in _SETTINGS]]
-    parts.append([value for name, old in _NEWER_SETTINGS.items() if (value := getattr(curve, name, old)) != old])
+    parts: list[object] = [[setting(curve, name) for name in _SETTINGS]]
+    parts.append([value for name, old in NEWER_SETTINGS.items() if (value := getattr(curve, name, old)) != old])
     parts.append(font_names(getattr(curve, name) for name in FONTS))
     parts.append([(box.x, box.y, box.width, box.height) for box in curve.text_boxes])
     parts.append([getattr(curve, name) is None for name in _OBJECTS])

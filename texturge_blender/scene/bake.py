@@ -66,13 +66,13 @@ def bake(title: Title, with_colors: bool) -> list[Any]:
     for part, place in zip(score.parts, score.places, strict=True):
         seconds = title.timing.seconds(frames)
         showing = (seconds >= part.shown[0] - 1e-6) & (seconds < part.shown[1] - 1e-6)
-        for index in np.flatnonzero(part.run.glyphs["shape"]).tolist():
+        for slot, index in enumerate(part.run.drawn.tolist(), place.start):
             name = f"{text.name} {len(made):03} {part.run.clusters[index]}"
             glyph = bpy.data.objects.new(name, meshes[int(part.run.glyphs["shape"][index])])
             glyph.parent, glyph.rotation_mode = root, "QUATERNION"
             data = glyph.animation_data_create()
             data.action, data.action_slot = action, action.slots.new("OBJECT", glyph.name)
-            own = {name: rows[name][:, place.start + index] for name in (*_PATHS, *colors, "shape")}
+            own = {name: rows[name][:, slot] for name in (*_PATHS, *colors, "shape")}
             drawn = showing & (own.pop("shape")[:, 0] > 0)
             _key(glyph, strip.channelbag(data.action_slot, ensure=True), frames, own, drawn, part.run.em)
             collection.objects.link(glyph)

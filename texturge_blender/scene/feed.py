@@ -6,6 +6,7 @@ complete the table, after which no frame needs Python.
 
 import bisect
 import math
+import weakref
 from typing import Any
 
 import numpy as np
@@ -19,10 +20,11 @@ from .player import Player
 from .timing import Clock, Timing, range_of, step_of
 from .view import View
 
-_WINDOW_POSES = 100_000
-# A table above this is completed only for saving, which bounds the wait and the memory.
-_UNASKED_BYTES = 48 * 2**20
+_WINDOW_POSES = 150_000
+# Tables are completed unasked only while they stay within this together. The rest of 256 MB is for windows and fonts.
+_UNASKED_BYTES = 160 * 2**20
 _SKIPPED_FRAMES = 8  # a player that drops up to this many frames is still playing
+_feeds: "weakref.WeakSet[Feed]" = weakref.WeakSet()
 
 
 class Feed:
@@ -31,6 +33,8 @@ class Feed:
         self.grid = player.adopt(stamp)
         self.moving = (timing.frame(score.moving[0]), timing.frame(score.moving[1]))
         self._played = (math.inf, -math.inf)
+        self._held = 0
+        _feeds.add(self)
         self._parked: tuple[float, float] | None = None
         # The frames at which it starts and stops changing, in turn.
         self._turns: list[float] = []
@@ -113,11 +117,14 @@ class Feed:
 
     def _write(self, grid: Grid) -> None:
         self._player.show(table.dense(grid, self.rows_at(grid.frames)), self._stamp)
-        self.grid = grid
+        self.grid, self._held = grid, self._bytes(grid)
+
+    def _bytes(self, grid: Grid) -> int:
+        return grid.count * self._score.slots * table.row_bytes(self._score.columns)
 
     def _whole_if_small(self, scene: Any) -> Grid | None:
         grid = Grid.over(*range_of(scene), step_of(scene, True), self.moving)
-        is_small = grid.count * self._score.slots * table.row_bytes(self._score.columns) <= _UNASKED_BYTES
+        is_small = self._bytes(grid) + sum(one._held for one in _feeds if one is not self) <= _UNASKED_BYTES
         return grid if is_small and len(self._score.parts) <= 100 else None
 
     def complete_if_small(self, scene: Any) -> None:

@@ -17,14 +17,14 @@ def camera_frame(scene: Any) -> tuple[Any, ...]:
     camera = scene.camera
     if camera is None or camera.type != "CAMERA":
         raise TexturgeError("It is pinned to the camera, but the scene has none. Add a camera, or set Pin to None.")
-    corners = np.array(camera.data.view_frame(scene=scene))
-    # Per unit of lens, which a driver makes up for.
-    corners[:, 2] /= camera.data.lens
+    corners = [corner[:2] for corner in camera.data.view_frame(scene=scene)]
     return (
         camera,
         camera.data.type,
         camera.data.clip_start,
-        np.round(corners, 6).tolist(),
+        corners,
+        camera.data.sensor_width,
+        camera.data.sensor_height,
         _is_zooming(camera) or camera.data.lens,
     )
 

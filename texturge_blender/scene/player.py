@@ -17,7 +17,7 @@ from .player_nodes import player_group
 from .shading import column_name
 
 _HEADER, _SAVED = "texturge_table", "texturge_saved"
-_FOREVER = 1e9
+_FOREVER, _MANY_SHAPES = 1e9, 200
 _TYPES = {1: ("FLOAT", "value"), 2: ("FLOAT2", "vector"), 3: ("FLOAT_VECTOR", "vector"), 4: ("QUATERNION", "value")}
 
 
@@ -29,6 +29,7 @@ class Staging(NamedTuple):
     em: float = 1.0
     realized: bool = False  # one mesh, for the user's modifiers
     roll: float = 0.0  # how far everything rises per frame
+    shapes: int = 0  # how many distinct ones are on offer
 
 
 def _written(mesh: Any, table: Table) -> Any:
@@ -86,7 +87,12 @@ class Player:
         if header is None or header["stamp"] != stamp:
             return None
         grid = Grid(**header["grid"].to_dict())
-        switches = {"paged": header["page"], "rolling": staging.roll, "realized": staging.realized}
+        switches = {
+            "paged": header["page"],
+            "rolling": staging.roll,
+            "realized": staging.realized,
+            "sparse": staging.shapes > _MANY_SHAPES,
+        }
         columns = (name for name in WIDTHS if column_name(name) in mesh.attributes)
         self._words = (*columns, *(word for word, on in switches.items() if on))
         self.park(None)

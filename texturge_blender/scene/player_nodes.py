@@ -84,6 +84,34 @@ def _row(nodes: Builder, table: Any, sample: Any, slots: Any, page: Any = None) 
     return nodes("ShaderNodeClamp", {0: nodes.math("ADD", base, sample), 1: low, 2: high})
 
 
+def _only_used(nodes: Builder, offered: Any, points: Any, slots: Any, shape: Any) -> tuple[Any, Any]:
+    """The shapes that this frame uses, and each point's index among them.
+
+    Instance on Points takes time with the square of the number of shapes that it is offered.
+    """
+
+    def sampled(geometry: Any, values: Any, index: Any) -> Any:
+        return nodes("GeometryNodeSampleIndex", {0: geometry, "Value": values, "Index": index}, data_type="INT")
+
+    def accumulated(values: Any, group: Any) -> Any:
+        return nodes.node("GeometryNodeAccumulateField", {"Value": values, "Group ID": group}, data_type="INT").outputs
+
+    # One tally for each shape, and after them one for each slot, grouped with its shape's.
+    count = nodes.node("GeometryNodeAttributeDomainSize", {0: offered}, component="INSTANCES").outputs["Instance Count"]
+    index, tallies = (
+        nodes("GeometryNodeInputIndex"),
+        nodes("GeometryNodePoints", {"Count": nodes.math("ADD", count, slots)}),
+    )
+    slot = nodes.math("SUBTRACT", index, count)
+    is_slot = nodes.math("GREATER_THAN", slot, -1)
+    uses = accumulated(is_slot, nodes.switch("INT", is_slot, index, sampled(points, shape, slot)))["Total"]
+    tallies, used = nodes.store(tallies, "INT", "used", nodes.math("SIGN", uses)), nodes.attribute("INT", "used")
+    kept = nodes(
+        "GeometryNodeSeparateGeometry", {0: offered, "Selection": sampled(tallies, used, index)}, domain="INSTANCE"
+    )
+    return kept, sampled(tallies, accumulated(used, 0)["Trailing"], shape)
+
+
 def _draw(nodes: Builder, table: Any, shapes: Any, slots: Any, row: Any, words: tuple[str, ...]) -> Any:
     """An instance for each slot, from its `row`."""
     inputs: dict[str | int, Any] = {"Count": slots, "Position": _read(nodes, table, _VECTOR, "position", row)}
@@ -95,11 +123,17 @@ def _draw(nodes: Builder, table: Any, shapes: Any, slots: Any, row: Any, words: 
         parts = {0: _read(nodes, table, "INT", "piece", found), 1: slots, 2: nodes("GeometryNodeInputIndex")}
         number = nodes("FunctionNodeIntegerMath", dict(parts.items()), operation="MULTIPLY_ADD")
         points = nodes.store(points, "INT", "id", number)
+    offered, shape = (
+        nodes.node("GeometryNodeObjectInfo", {0: shapes}).outputs["Geometry"],
+        _read(nodes, table, "INT", "shape", found),
+    )
+    if "sparse" in words:
+        offered, shape = _only_used(nodes, offered, points, slots, shape)
     inputs = {
         "Points": points,
-        "Instance": nodes.node("GeometryNodeObjectInfo", {0: shapes}).outputs["Geometry"],
+        "Instance": offered,
         "Pick Instance": True,
-        "Instance Index": _read(nodes, table, "INT", "shape", found),
+        "Instance Index": shape,
         "Scale": _read(nodes, table, _VECTOR, "scale", found),
     }
     if "rotation" in words:
@@ -193,7 +227,7 @@ def _rows_group(nodes: Builder, *words: str) -> Any:
 
 @geometry_group("Player 1")
 def player_group(nodes: Builder, *words: str) -> Any:
-    """`words` name the table's columns, and any of: paged, parked, rolling, realized."""
+    """`words` name the table's columns, and any of: paged, sparse, parked, rolling, realized."""
     given = _declare(nodes, Parked="Float", Roll="Float")
     parked, roll = given.pop("Parked"), given.pop("Roll")
     if not words:  # no table yet

@@ -8,7 +8,7 @@ from typing import Any
 
 import bpy
 
-from ..glyphs.source import SPARED_FILL
+from ..glyphs.source import SPARING, setting
 from . import compat, player_nodes, rna
 from .node_builder import MARK
 
@@ -144,19 +144,22 @@ def attach(text: Any, player: Any) -> None:
 
 
 def spare_fill(text: Any) -> None:
-    """Switch a long text's own fill off. Blender fills even a hidden text after each edit, which can take seconds."""
+    """Switch a long text's own fill off. Blender fills even a hidden text after each edit, which can take minutes."""
     curve = text.data
     if len(curve.body) <= _LONG_TEXT or curve.users > 1:
-        restore_fill(text)
-    elif curve.fill_mode != "NONE" and not (curve.library or curve.override_library):
-        curve[SPARED_FILL], curve.fill_mode = curve.fill_mode, "NONE"
+        return restore_fill(text)
+    for name, sparing in SPARING.items() if not (curve.library or curve.override_library) else ():
+        if getattr(curve, name) != sparing:
+            curve[f"texturge_{name}"] = getattr(curve, name)
+            setattr(curve, name, sparing)
+    return None
 
 
 def restore_fill(text: Any) -> None:
-    if text.type == "FONT" and not text.data.library and SPARED_FILL in text.data:
-        spared = text.data.pop(SPARED_FILL)
-        if text.data.fill_mode == "NONE":
-            text.data.fill_mode = spared
+    for name in SPARING if text.type == "FONT" and not text.data.library else ():
+        if f"texturge_{name}" in text.data:
+            setattr(text.data, name, setting(text.data, name))
+            del text.data[f"texturge_{name}"]
 
 
 def hide_source(text: Any, hidden: bool) -> None:

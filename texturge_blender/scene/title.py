@@ -154,8 +154,9 @@ class Title:
         stamp = fingerprint.of(layout_stamp, plan.stamp, staging, self._needs_rest)
         if stamp != self._stamp:
             self.score = plan.score(typeset, timing, self._needs_rest)
+            shapes = len(typeset.stock.tables["middle"]) * (1 + plan.kit.fades + 2 * plan.kit.is_flat)
             self.player.staging = Staging(
-                timing.start, rate_of(scene), typeset.runs[0].em, realized, plan.roll / timing.rate
+                timing.start, rate_of(scene), typeset.runs[0].em, realized, plan.roll / timing.rate, shapes
             )
             self.feed, self._stamp = Feed(self.player, self.score, timing, stamp, view), stamp
         self.sound_stamp = stamp if played[1].sounds else ""

@@ -141,7 +141,7 @@ def words(layout: Any, context: Any, text: Any) -> None:
         paragraph(
             layout,
             context,
-            "This text is long, so its Fill Mode reads None to keep edits quick. Its letters stay filled.",
+            "To keep edits of this long text quick, its Fill Mode reads None and its Resolution 1.",
             "INFO",
         )
 

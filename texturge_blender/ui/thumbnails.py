@@ -43,7 +43,7 @@ def _color_of(preview: Preview) -> tuple[float, ...]:
 
 
 def _text(preview: Preview, scratch: Scratch) -> Any:
-    text = scratch.holding(bpy.data.curves.new(".Texturge Scratch", "FONT"))
+    text = scratch.new("FONT")
     curve = text.data
     curve.body, curve.align_x, curve.resolution_u = preview.text[:200], preview.alignment.upper(), 3
     curve.space_character, curve.space_line = preview.spacing, preview.line_height
