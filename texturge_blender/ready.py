@@ -15,7 +15,7 @@ from .core.errors import TexturgeError
 from .core.fields import TEXT
 from .core.style import Style
 from .glyphs import fonts, source
-from .scene import shading, stored
+from .scene import shading, stored, titles
 from .scene.timing import frame_range, size_of
 
 _WHITE = (1.0, 1.0, 1.0, 1.0)
@@ -122,11 +122,12 @@ def new_text(
         for group, values in groups.items():
             stored.update(text, group, values)
         restyle(text, replace(style, color=style.color or _WHITE))
-        own = style.stages if style.stages or style.blueprint else stages
+        own = style.stages if style.blueprint else {**stages, **style.stages}
         hold = hold if style.hold is None else style.hold
         api.animate(text, style.blueprint, **own, hold=hold, parameters=style.parameters, shaping=True)
     except TexturgeError:
         bpy.data.batch_remove([text, curve, *curve.materials])
+        titles.search()
         raise
     return text
 
@@ -167,7 +168,7 @@ def _is_tall(scene: Any) -> bool:
 def title(scene: Any, words: str, style: Style) -> list[Any]:
     """One text in the middle of the frame, as large as fits."""
     place, box = _pinned(scene, "middle-center", 0.34, margin=0.1), {"width": readable_width(scene, words)}
-    return [new_text(scene, "Title", words, style, api.USUAL_STAGES, placement=place, box=box)]
+    return [new_text(scene, "Title", words, style, {}, placement=place, box=box)]
 
 
 def title_card(scene: Any, heading: str, subheading: str, style: Style) -> list[Any]:
@@ -188,7 +189,7 @@ def title_card(scene: Any, heading: str, subheading: str, style: Style) -> list[
         typography=_bold(style),
         box={"width": readable_width(scene, heading)},
     )
-    quiet = replace(style, color=style.accent or parse_color("#FFB020"))
+    quiet = replace(style, color=style.accent or parse_color("#FFB020"), blueprint=None, stages={}, parameters={})
     stages = {"intro": {"animation": "tracking-in", "parameters": {"spacing": 0.15}}, "outro": "fade-out"}
     second = new_text(
         scene,
@@ -246,8 +247,8 @@ def captions(scene: Any, cues: Any, style: Style, social: bool = False, encoding
         if social
         else _FADES
     )
-    if social and not style.blueprint and not style.stages:
-        style = replace(style, blueprint={"anchor": "word"}, stages=stages)
+    if social and not style.blueprint:
+        style = replace(style, blueprint={"anchor": "word"}, stages={**stages, **style.stages})
     has_look = style.settings.get("look", {}).keys() & {"outline", "shadow", "plate"}
     text = new_text(
         scene,
@@ -344,4 +345,6 @@ def flatten(scene: Any) -> None:
     # Flat colour needs no light and has no noise: samples only smooth the edges.
     cycles.samples = scene.eevee.taa_render_samples = 16
     cycles.use_denoising = cycles.use_adaptive_sampling = scene.eevee.use_shadows = False
+    # Every pixel gets the same pattern of samples, so that a straight edge is straight.
+    cycles.sampling_pattern, cycles.scrambling_distance = "TABULATED_SOBOL", 0
     cycles.max_bounces, cycles.min_transparent_bounces = 0, 64

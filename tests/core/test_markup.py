@@ -62,7 +62,9 @@ def test_a_near_miss_is_shown_and_pointed_out(tag, hint):
     assert passage.text == f"{tag}a" and hint in passage.hints[0]
 
 
-def test_deep_nesting_is_refused():
+def test_deep_nesting_and_too_many_tags_are_refused():
+    with pytest.raises(TexturgeError, match="over 10,000 tags"):
+        parse("<b></>" * 10_001)
     with pytest.raises(TexturgeError, match="nested over 64"):
         parse("<b>" * 1000)
 

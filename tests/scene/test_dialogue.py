@@ -1,5 +1,7 @@
 """Spans, rhythm, pages, events, sound, scramble and counters."""
 
+import wave
+
 import bpy
 import numpy as np
 import pytest
@@ -21,7 +23,7 @@ from support import (
     title,
 )
 from texturge_blender.core.rows import LOOKS
-from texturge_blender.scene import compat
+from texturge_blender.scene import compat, titles
 
 TYPED = {"name": "type", "hide_before_start": True, "layers": [{"stagger": 0.1, "count_spaces": True}]}
 
@@ -126,12 +128,12 @@ def test_rhythm(scene):
 
 def test_the_cursor_follows_the_typing_and_blinks(scene, tmp_path):
     animated("HHHH", intro="dialogue", outro="backspace", parameters={"stagger": 0.25, "unevenness": 0}, hold=2)
-    for frame, letters in ((2, 1), (14, 3), (80, 2)):
+    for frame, letters in ((2, 1), (14, 3), (87, 2)):
         points_at(frame)
         *shown, cursor = drawn()
         assert len(shown) == letters and 0 < cursor[:, 0].min() - shown[-1][:, 0].max() < 0.1
     assert [len(points_at(frame)) - 48 for frame in (30, 42, 54)] == [4, 0, 4]
-    assert_plays_without_texturge(tmp_path, (2, 14, 42, 80))
+    assert_plays_without_texturge(tmp_path, (2, 14, 42, 87))
 
 
 def test_each_glyph_can_enter_the_default_stage_on_its_own(scene):
@@ -223,3 +225,25 @@ def test_a_counter_follows_a_value_and_nothing_shifts(scene, tmp_path, rolling):
     points_at(5.75)
     assert len(drawn()) == (4 if rolling else 3)
     assert_plays_without_texturge(tmp_path, (1, 7, 57))
+
+
+def test_sound_files_are_chosen_by_character_and_class(scene, tmp_path):
+    for name, level in (("low", 3000), ("high", 12000)):
+        with wave.open(str(tmp_path / f"{name}.wav"), "wb") as file:
+            file.setparams((1, 2, 48000, 0, "NONE", ""))
+            file.writeframes(np.full(960, level, "<i2").tobytes())
+    text = typed("a1!b")
+    for name, characters in (("low", "letters"), ("high", "listed")):
+        rule = text.texturge.sounds.add()
+        rule.file, rule.characters, rule.listed, rule.variation, rule.volume = (
+            str(tmp_path / f"{name}.wav"),
+            characters,
+            "b!",
+            0,
+            1,
+        )
+    points_at(2)
+    samples = np.frombuffer(bpy.data.sounds[0].packed_file.data[44:], "<i2")
+    assert samples[480::4800][:4] == pytest.approx([3000, 0, 12000, 12000], abs=60)
+    rule.file = "gone.wav"
+    assert len(points_at(20)) and "gone.wav" in titles.known[text.session_uid].remarks[0]

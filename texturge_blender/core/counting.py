@@ -112,6 +112,10 @@ def prepared(passage: Passage, script: Script) -> tuple[Passage, tuple[Number, .
         driven = script.settings.counter.enabled and index == 0
         wanted = driven or script.counts or any(mark.start <= match.start() < mark.end for mark in tagged)
         if wanted and sum(map(str.isdigit, match[0])) <= limits.DIGITS:
+            if len(numbers) == limits.NUMBERS:
+                raise TexturgeError(
+                    f"Over {limits.NUMBERS} numbers would count. Put <count-up> around those that should."
+                )
             start = match.start() + len(passage.text) - len(typed)
             number, zeros = _number(match, start, script, driven)
             passage = passage.rewritten(start, start + len(match[0]), zeros)

@@ -13,6 +13,7 @@ SPANS = 10_000
 PATTERN_SECONDS = 1.0
 ALPHABET = 256
 DIGITS = 18
+NUMBERS = 500  # that count, in one text
 SECONDS = 86_400.0
 VALUE = 1e6
 FRAME = 1_048_574  # Blender's own

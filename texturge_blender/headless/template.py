@@ -11,7 +11,7 @@ from ..core import fingerprint, markup, templates
 from ..core.errors import TexturgeError
 from ..core.spreadsheets import Row
 from ..glyphs.source import Content
-from ..scene import titles
+from ..scene import audition, titles
 from ..scene.timing import frame_range
 from . import studio
 from .ledger import digest
@@ -37,6 +37,11 @@ class Template:
     def filled(self, row: Row, options: Namespace, output: Output) -> Any:
         """The scene for one row. It is opened afresh, so that no row depends on another."""
         scene, style = studio.open_template(self._path), options.style
+        # It may have been saved in the middle of an edit.
+        if bpy.context.mode != "OBJECT":
+            bpy.ops.object.mode_set(mode="OBJECT")
+        for title in titles.searched():
+            audition.end(title.text)
         ended = _last_frame(scene)
         studio.apply_options(scene, options, output)
         texts = _texts(scene)

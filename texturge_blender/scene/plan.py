@@ -2,6 +2,8 @@
 
 from typing import Any
 
+import numpy as np
+
 from ..core import counting, fingerprint, parts
 from ..core.kit import Kit
 from ..core.markup import Passage
@@ -37,6 +39,7 @@ class Plan:
         formatted, real = Content.in_style("", 0) if cues else content, source.real_styles(curve)
         contents = [formatted.shown_as(passage, real) for passage in self._passages]
         self.order = Order(style, contents, self.kit.wants, settings.typography, counts, fallbacks)
+        self._is_as_typed = contents == [content] and not self.order.asks_shaping
         # How fast everything rises, in the text's units per second.
         self.roll = settings.flow.roll_speed * curve.size if settings.flow.mode == "roll" and not cues else 0.0
 
@@ -58,6 +61,16 @@ class Plan:
         elif self.roll:
             shared = parts.roll(shared[0], script)
         return Score(script, shared, self.kit, typeset.stock, with_rest)
+
+    def texture_space(self, typeset: Typeset) -> tuple[tuple[float, ...], ...] | None:
+        """The centre and half size of the letters. None if they are just what Blender lays out."""
+        inked = [run for run in typeset.runs if len(run.inked)]
+        if self._is_as_typed or not inked or self._curve.follow_curve:
+            return None
+        run, bounds = inked[0], np.array([one.bounds for one in inked])
+        low = np.array([*bounds[:, :2].min(axis=0), -run.depth]) - (0, run.descent, 0)
+        high = np.array([*bounds[:, 2:].max(axis=0), run.depth]) + (0, run.ascent - run.cap_height, 0)
+        return tuple(((low + high) / 2).tolist()), tuple(((high - low) / 2).tolist())
 
     def remarks(self, typeset: Typeset) -> list[str]:
         """What the user should know, though the text plays."""

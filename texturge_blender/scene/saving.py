@@ -9,7 +9,7 @@ from typing import Any
 import bpy
 import numpy as np
 
-from ..core import rows
+from ..core import limits, rows, table
 from ..core.channels import Array
 from ..core.errors import TexturgeError
 from ..core.table import Grid, compact
@@ -63,14 +63,17 @@ def _check_linked(title: Title) -> None:
 
 
 def _grid(title: Title, scene: Any, moving: tuple[float, float]) -> Grid:
-    """The animation's own frames, and those of each scene that shows it."""
-    timing = title.timing
-    frames = [timing.start - 1, timing.frame(title.score.duration) + 1, scene.frame_current_final]
-    frames += [end for end in moving if math.isfinite(end)]
+    """The frames of each scene that shows it, and the animation's own unless those alone would pass the limit."""
+    timing, frames = title.timing, [scene.frame_current_final]
     scenes = title.text.users_scene or bpy.data.scenes  # one that is in no scene may be instanced in any
     for other in scenes:
         frames += [timing.frame((frame - timing.start) / rate_of(other)) for frame in range_of(other)]
     step = min(step_of(scene, True), step_of(scene, False) * min(step_of(s, True) / step_of(s, False) for s in scenes))
+    own = [timing.start - 1, timing.frame(title.score.duration) + 1, *(end for end in moving if math.isfinite(end))]
+    if (max(own) - min(own)) / step * title.score.slots * table.row_bytes(
+        title.score.columns
+    ) <= 4 * limits.TABLE_BYTES:
+        frames += own
     return Grid.over(min(frames) - step, max(frames) + step, step, moving)
 
 

@@ -76,14 +76,17 @@ class Shapes:
         finally:
             self._is_collecting = False
 
-    def dress(self, text: Any, depsgraph: Any, kit: Kit, realized: bool, view: Any) -> bool:
-        """Put on copies of the text's materials, and tell whether they need each glyph's resting place."""
+    def dress(self, text: Any, depsgraph: Any, kit: Kit, realized: bool, view: Any, box: Any) -> bool:
+        """Put on copies of the text's materials, and tell whether they need each glyph's resting place.
+
+        `box` is the texture space of letters that are not where Blender's own layout has them.
+        """
         sources = [slot.material for slot in text.material_slots] or [None]
         indices = np.zeros(len(self.holder.data.polygons), np.int32)
         self.holder.data.polygons.foreach_get("material_index", indices)
         sources += sources[-1:] * (int(indices.max(initial=0)) + 1 - len(sources))
         curve = text.evaluated_get(depsgraph).data
-        space = (tuple(curve.texspace_location), tuple(curve.texspace_size))
+        space = box if box and curve.use_auto_texspace else (tuple(curve.texspace_location), tuple(curve.texspace_size))
         wearer = materials.Wearer(realized, space, kit.effects, self.holder.data.get(_CARDS), view)
         wanted, worn = materials.slots_for(sources, wearer, kit.is_flat), self.holder.data.materials
         wanted += [None] * (len(worn) - len(wanted))  # slots are only ever added: removing one would renumber the faces

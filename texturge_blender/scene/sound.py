@@ -21,7 +21,9 @@ def _load(name: str) -> Array:
     import aud
 
     try:
-        samples = aud.Sound(bpy.path.abspath(name)).limit(0, 5).rechannel(1).resample(mixing.RATE).data()
+        sound = aud.Sound(bpy.path.abspath(name))
+        # Its specs first: data() takes Blender down with a file that cannot be read.
+        samples = sound.limit(0, 5).rechannel(1).resample(mixing.RATE).data() if all(sound.specs) else ()
     except aud.error:
         samples = ()
     if not len(samples):

@@ -55,6 +55,7 @@ class Title:
         self._polled: Any = None
         self._worn: Any = None
         self._inputs: Any = None
+        self._box: Any = None
         self._words, self._rate = (Content.in_style("", 0), ""), 0.0
         self._stamp = ""
         self._unsettled = self._reflows = self._needs_rest = self._realized = False
@@ -143,14 +144,15 @@ class Title:
         staging = (timing, rate_of(scene), view, realized)
         inputs = (played, self._words[0].stamp, self._words[1], fallbacks, staging)
         if inputs == self._inputs and redress and not view:
-            redress = self._needs_rest != self.shapes.dress(text, depsgraph, self.score.kit, realized, view)
+            redress = self._needs_rest != self.shapes.dress(text, depsgraph, self.score.kit, realized, view, self._box)
         if inputs == self._inputs and not redress:
             return
         self._inputs, evaluated = None, text.evaluated_get(depsgraph)
         source.check_length(text)
         plan = Plan(*played, *self._words, evaluated.data, fallbacks)
         layout_stamp, typeset = self.shapes.lay_out(plan.order, evaluated, depsgraph)
-        self._needs_rest = self.shapes.dress(text, depsgraph, plan.kit, realized, view)
+        self._box = plan.texture_space(typeset)
+        self._needs_rest = self.shapes.dress(text, depsgraph, plan.kit, realized, view, self._box)
         stamp = fingerprint.of(layout_stamp, plan.stamp, staging, self._needs_rest)
         if stamp != self._stamp:
             self.score = plan.score(typeset, timing, self._needs_rest)

@@ -1,0 +1,28 @@
+from typing import Any
+
+from studio import main, new_scene
+from texturge_blender import ready
+from texturge_blender.core.style import Style
+
+ROWS = [
+    ["Made with"],
+    ["Scenes and renders", "Blender"],
+    ["Shaping", "HarfBuzz"],
+    ["Outlines", "Skia"],
+    ["Arithmetic", "NumPy"],
+    [],
+    ["Plays on"],
+    ["Any farm", "with no add-on"],
+]
+
+
+def build(size: tuple[int, int]) -> Any:
+    """A credits roll: headings, and two columns about a gutter."""
+    scene = new_scene(size, (0.002, 0.002, 0.003))
+    style = Style(settings={"placement": {"size": 0.09}})
+    ready.fit_range(scene, ready.credits(scene, ROWS, style, pixels_per_frame=max(size[1] // 60, 1)))
+    return scene
+
+
+if __name__ == "__main__":
+    main(build)

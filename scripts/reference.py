@@ -1,0 +1,130 @@
+"""Write docs/fields.md and docs/blueprint.schema.json from the declarations that the product itself checks against."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+from texturge_blender.core import limits, model, settings
+from texturge_blender.core.channels import REST, TRACKS
+from texturge_blender.core.colors import to_hex
+from texturge_blender.core.fields import NUMBER, SECONDS, Spec, listings, specs
+
+DOCS = Path(__file__).parent.parent / "docs"
+_IN_BLUEPRINTS = (
+    *(model.Blueprint, model.Stage, model.Transitions, model.Animation, model.Parameter, model.Layer),
+    *(model.Binding, model.Variation, model.Selector, model.Curve, model.Key, model.Preview),
+)
+_ON_TEXTS = {**settings.GROUPS, "tweaks[]": settings.Tweak, "cues[]": settings.Cue, "sounds[]": settings.Sound}
+_PAGE = """# Fields
+
+Every track, every field of a [blueprint](blueprint-format.md) and every setting of a text. Lengths are in em and times
+in seconds. `scripts/python scripts/reference.py` writes this page from the code.
+"""
+
+
+def _values(spec: Spec) -> str:
+    if spec.choices:
+        if len(spec.choices) > 12:
+            return (
+                "`linear` or an easing"
+                if spec.choices[0] == "linear"
+                else "a channel" + " or track" * ("scale" in spec.choices)
+            )
+        return ", ".join(f"`{choice}`" for choice in spec.choices)
+    bounded = spec.kind in ("number", "integer") and (spec.low, spec.high) != (-limits.VALUE, limits.VALUE)
+    return f"{spec.low:.10g} to {spec.high:.10g}" if bounded else spec.kind
+
+
+def _table(heading: str, kind: type) -> list[str]:
+    lines = [f"### {heading}\n", "| Field | Default | Values | Meaning |", "|---|---|---|---|"]
+    for name, spec in specs(kind).items():
+        default = to_hex(spec.default) if spec.kind == "color" else json.dumps(spec.default).strip('"')
+        shown = "unset" if spec.default is None else f"`{default}`" * bool(default)
+        lines.append(
+            f"| `{name}` | {shown} | {_values(spec)} | {spec.help.replace('<', '&lt;')}{'. Keyable' * spec.keyable} |"
+        )
+    return [*lines, ""]
+
+
+def fields_page() -> str:
+    lines = [_PAGE, "## Tracks\n", "| Channels | At rest | Meaning |", "|---|---|---|"]
+    for track in TRACKS.values():
+        lines.append(f"| {', '.join(f'`{one}`' for one in track.channels)} | {track.rest:g} | {track.description} |")
+    lines.append("\n## In a blueprint\n")
+    lines += [line for kind in _IN_BLUEPRINTS for line in _table(kind.__name__, kind)]
+    lines.append("## On a text\n")
+    lines += [line for name, kind in _ON_TEXTS.items() for line in _table(f"`text.texturge.{name}`", kind)]
+    return "\n".join(lines)
+
+
+def _array(items: Any, most: int, least: int = 0) -> dict[str, Any]:
+    return {
+        "type": "array",
+        "prefixItems" if isinstance(items, list) else "items": items,
+        "minItems": least,
+        "maxItems": most,
+    }
+
+
+def _field(spec: Spec) -> dict[str, Any]:
+    number = {"minimum": spec.low, "maximum": spec.high}
+    kinds: dict[str, dict[str, Any]] = {
+        "number": {"type": "number", **number},
+        "integer": {"type": "integer", **number},
+        "switch": {"type": "boolean"},
+        "text": {"type": "string"},
+        "choice": {"enum": list(spec.choices)},
+        "color": {"anyOf": [{"type": "string"}, _array({"type": "number", "minimum": 0}, 4, 3)]},
+        "value": {},
+    }
+    own = {"anyOf": [kinds[spec.kind], {"type": "null"}]} if spec.default is None else kinds[spec.kind]
+    return {"description": spec.help, **own} if spec.help else own
+
+
+def _object(kind: type, **members: Any) -> dict[str, Any]:
+    members |= {name: _field(spec) for name, spec in specs(kind).items()}
+    for name, listing in listings(kind).items():
+        item = {"anyOf": [{"type": "string"}, _object(listing.item)]} if listing.short else _object(listing.item)
+        by_name = {"type": "object", "additionalProperties": item, "maxProperties": listing.limit}
+        members[name] = by_name if listing.key else _array(item, listing.limit)
+    return {"type": "object", "properties": members, "additionalProperties": False}
+
+
+def _among(names: Any, item: Any) -> dict[str, Any]:
+    return {"type": "object", "propertyNames": {"enum": list(names)}, "additionalProperties": item}
+
+
+def schema() -> dict[str, Any]:
+    handle = _array(_field(NUMBER), 2, 2)
+    key = [
+        _field(SECONDS),
+        _field(NUMBER),
+        {"enum": list(model.INTERPOLATIONS)},
+        _object(model.Key, left=handle, right=handle),
+    ]
+    keys = {"$ref": "#/$defs/keys"}
+    curve = _object(model.Curve, keys=keys, modifiers=_array({"type": "object", "required": ["type"]}, limits.LAYERS))
+    layer = _object(model.Layer, curves=_among(REST, {"anyOf": [keys, curve]}))
+    animation = _object(model.Animation, layers=_array(layer, limits.LAYERS))
+    stage = _object(model.Stage, animation={"type": "string"}, parameters={"type": "object"}) | {
+        "required": ["animation"]
+    }
+    blueprint = _object(
+        model.Blueprint,
+        format={"const": model.FORMAT},
+        animations=_array(animation | {"required": ["name"]}, limits.ANIMATIONS),
+        stages=_among(model.STAGES, {"anyOf": [{"type": ["string", "null"]}, stage]}),
+        transitions=_object(model.Transitions),
+        preview=_object(model.Preview),
+    )
+    header = {"$schema": "https://json-schema.org/draft/2020-12/schema", "title": "Texturge blueprint"}
+    return {**header, **blueprint, "$defs": {"keys": _array(_array(key, 4, 2), limits.KEYS)}}
+
+
+def pages() -> dict[Path, str]:
+    return {DOCS / "fields.md": fields_page(), DOCS / "blueprint.schema.json": json.dumps(schema(), indent=1) + "\n"}
+
+
+if __name__ == "__main__":
+    for path, content in pages().items():
+        path.write_text(content, encoding="utf-8")

@@ -1,0 +1,28 @@
+"""Render the examples one after another as docs/showreel.webp, the animation that heads the README."""
+
+import importlib
+import sys
+import tempfile
+from pathlib import Path
+
+from PIL import Image
+
+from texturge_blender.headless import console, rendering
+from texturge_blender.headless.output import Output
+
+ROOT = Path(__file__).parent.parent
+SIZE = (640, 360)
+EXAMPLES = ("title_card", "metal_logo", "lower_third", "dialogue_box", "social_captions", "credits_roll")
+
+sys.path.insert(0, str(ROOT / "examples"))
+frames = []
+for name in EXAMPLES:
+    with console.quiet(), tempfile.TemporaryDirectory() as folder:
+        scene = importlib.import_module(name).build(SIZE)
+        frames += [
+            Image.open(path).convert("RGB")
+            for path in rendering.render(scene, Output(Path(folder, "####.png")), rendering.Work())
+        ]
+# It opens on the held title, which is what a viewer that plays no animation shows.
+first, *others = frames[30:] + frames[:30]
+first.save(ROOT / "docs" / "showreel.webp", save_all=True, append_images=others, duration=42, loop=0, quality=80)

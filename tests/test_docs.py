@@ -1,0 +1,101 @@
+"""Every example in the docs and in examples/ runs."""
+
+import importlib
+import json
+import re
+import shlex
+from pathlib import Path
+
+import bpy
+import jsonschema
+import pytest
+
+import texturge_blender as texturge
+from scripts import gallery, reference
+from support import ROOT, animated, save, still, stock_blender, title
+from texturge_blender.core import limits, presets
+from texturge_blender.headless.cli import main
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+SMALL = ["--size", "64x36", "--fps", "3", "--samples", "1"]
+
+
+def blocks(page, language):
+    return re.findall(rf"^```{language}\n(.*?)^```", page.read_text(encoding="utf-8"), re.M | re.S)
+
+
+COMMANDS = [
+    shlex.split(re.sub(r"\$\w+", "1", found[1]), comments=True)
+    for page in PAGES
+    for block in blocks(page, "sh")
+    for found in re.finditer(r"^(?:scripts/|blender -b -c )?texturge (.*)", block.replace("\\\n", " "), re.M)
+]
+
+
+@pytest.fixture
+def folder(scene, tmp_path, monkeypatch):
+    """With the files that the docs speak of."""
+    monkeypatch.chdir(tmp_path)
+    Path("people.csv").write_text("name,role,brand\nFirst,One,#FF6600\nSecond,Two,#0066FF\n")
+    Path("crew.csv").write_text("Crew\nLight,One\n")
+    Path("talk.srt").write_text("1\n00:00:00,500 --> 00:00:01,500\nHello there\n")
+    Path("rise.json").write_text(blocks(ROOT / "docs" / "blueprint-format.md", "json")[0])
+
+
+@pytest.mark.parametrize("arguments", COMMANDS, ids=" ".join)
+def test_commands(folder, arguments):
+    if "card.blend" in arguments and "--template" in arguments:
+        assert main(["lower-third", "{name}", "{role}", "--save-blend", "-o", "card.mov", *SMALL]) == 0
+    if "--over" in arguments:
+        assert main(["render", "Film", "-o", "talk.mp4", *SMALL]) == 0
+    assert main(arguments + SMALL * (arguments[0] != "presets")) == 0
+
+
+@pytest.mark.parametrize("page", [page for page in PAGES if blocks(page, "python")], ids=lambda page: page.name)
+def test_python(folder, page):
+    exec(compile("\n".join(blocks(page, "python")), str(page), "exec"), {})
+    assert bpy.data.objects
+
+
+def test_blueprints_play_and_fit_the_schema(scene):
+    schema = json.loads((ROOT / "docs" / "blueprint.schema.json").read_text())
+    validator = jsonschema.Draft202012Validator(schema)
+    for blueprint in (json.loads(block) for page in PAGES for block in blocks(page, "json")):
+        validator.validate(blueprint)
+        assert texturge.duration(animated("Hello 42", blueprint)) > 0
+    for path in presets.FOLDER.glob("*.json"):
+        validator.validate(json.loads(path.read_text()))
+    assert not validator.is_valid({"animations": [{"name": "a", "layers": [{"stager": 1}]}]})
+
+
+def test_tags_in_the_docs_are_tags(scene):
+    for line in "".join(blocks(ROOT / "docs" / "tags.md", "text")).splitlines():
+        own = title(animated(line, intro="dialogue"))
+        assert not own.remarks and "<" not in own.score.parts[0].run.text
+
+
+@pytest.mark.parametrize("name", [path.stem for path in (ROOT / "examples").glob("*.py") if path.stem != "studio"])
+def test_examples(name, tmp_path, monkeypatch):
+    monkeypatch.syspath_prepend(ROOT / "examples")
+    scene = importlib.import_module(name).build((64, 36))
+    scene.cycles.samples, middle = 2, scene.frame_end // 2
+    expected = still(middle)
+    assert expected[..., :3].std() > 3
+    with stock_blender(save(tmp_path / "a.blend")):
+        assert abs(still(middle) - expected).mean() < 0.5
+
+
+def test_generated_pages_are_current_and_links_lead_somewhere():
+    for path, content in {**reference.pages(), ROOT / "docs" / "gallery.md": gallery.page()}.items():
+        assert path.read_text(encoding="utf-8") == content, f"{path.name} is out of date"
+    for page in PAGES:
+        for target in re.findall(r"\]\(([^)#:]+)[#)]", page.read_text(encoding="utf-8")):
+            assert (page.parent / target).exists(), (page.name, target)
+    assert sum(path.stat().st_size for path in (ROOT / "docs" / "gallery").iterdir()) < 8e6
+
+
+def test_the_limits_page_has_the_limits():
+    page = (ROOT / "docs" / "limits.md").read_text(encoding="utf-8")
+    for name in (name for name in dir(limits) if name.isupper()):
+        value = getattr(limits, name)
+        assert (f"{value >> 20} MB" if name.endswith("BYTES") else f"{value:,.0f}") in page, name
