@@ -25,7 +25,7 @@ def blocks(page, language):
 
 
 COMMANDS = [
-    shlex.split(re.sub(r"\$\w+", "1", found[1]), comments=True)
+    shlex.split(re.sub(r"\$\w+", "1", found[1]))
     for page in PAGES
     for block in blocks(page, "sh")
     for found in re.finditer(r"^(?:scripts/|blender -b -c )?texturge (.*)", block.replace("\\\n", " "), re.M)

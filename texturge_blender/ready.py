@@ -117,6 +117,8 @@ def new_text(
             setattr(curve, setting, value)
         if width := groups.pop("box", {}).get("width"):
             wrap(text, width)
+        for rays in ("diffuse", "glossy", "transmission", "volume_scatter", "shadow") if "placement" in groups else ():
+            setattr(text, f"visible_{rays}", False)  # it lies over the picture, and is no part of the scene
         if style.font is None:
             set_font(text, None)
         for group, values in groups.items():
@@ -151,7 +153,9 @@ def _pinned(scene: Any, pin: str, size: float, **more: Any) -> dict[str, Any]:
         scene.camera = bpy.data.objects.new("Camera", bpy.data.cameras.new("Camera"))
         scene.camera.location.z = 10
         scene.collection.objects.link(scene.camera)
-    return {"pin": pin, "size": size, "exact_colors": True, **more}
+    focus = getattr(scene.camera.data, "dof", None)
+    distance = focus.focus_distance if focus and focus.use_dof and not focus.focus_object else 1.0
+    return {"pin": pin, "size": size, "distance": max(distance, 0.01), "exact_colors": True, **more}
 
 
 def _safe_width(scene: Any, size: float, margin: float) -> float:

@@ -128,12 +128,12 @@ def test_rhythm(scene):
 
 def test_the_cursor_follows_the_typing_and_blinks(scene, tmp_path):
     animated("HHHH", intro="dialogue", outro="backspace", parameters={"stagger": 0.25, "unevenness": 0}, hold=2)
-    for frame, letters in ((2, 1), (14, 3), (87, 2)):
+    for frame, letters in ((2, 1), (14, 3), (92, 2)):
         points_at(frame)
         *shown, cursor = drawn()
         assert len(shown) == letters and 0 < cursor[:, 0].min() - shown[-1][:, 0].max() < 0.1
     assert [len(points_at(frame)) - 48 for frame in (30, 42, 54)] == [4, 0, 4]
-    assert_plays_without_texturge(tmp_path, (2, 14, 42, 87))
+    assert_plays_without_texturge(tmp_path, (2, 14, 42, 92))
 
 
 def test_each_glyph_can_enter_the_default_stage_on_its_own(scene):

@@ -156,10 +156,9 @@ def _read_ass(text: str) -> list[Cue]:
     for number, event in enumerate(spoken, 1):
         if not max(event.start, 0) <= event.end <= limits.SECONDS * 1000:
             raise TexturgeError(f"cue {number} ends before it starts, or after 24 hours. Mend its times.")
-    return [
-        Cue(max(one.start, 0) / 1000, one.end / 1000, _from_ass(one.text, events.styles.get(one.style)))
-        for one in spoken
-    ]
+    # pysubs2 reads a style's columns in the standard order, whatever the file says.
+    styles = events.styles if re.search(r"(?im)^Format:([^,\n]*,){7} *Bold, *Italic", text) else {}
+    return [Cue(max(one.start, 0) / 1000, one.end / 1000, _from_ass(one.text, styles.get(one.style))) for one in spoken]
 
 
 def parse(text: str) -> list[Cue]:

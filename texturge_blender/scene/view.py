@@ -38,6 +38,9 @@ class View(NamedTuple):
     def undone(self, colors: Array) -> Array:
         """The colours that this view shows as the Standard view shows `colors`, or as nearly as it can."""
         distinct, index = np.unique(np.round(colors.reshape(-1, 3), 4), axis=0, return_inverse=True)
+        return _undone(self, distinct.astype(float).tobytes())[index.ravel()].reshape(colors.shape)
+
+    def solve(self, distinct: Array) -> Array:
         goal = self.standard.shown(distinct)
         stops = np.log2(np.maximum(distinct, 2**_DARKEST)) - self.exposure
         for _ in range(40):  # damped Gauss-Newton, in stops
@@ -47,7 +50,7 @@ class View(NamedTuple):
             step = np.linalg.solve(normal, slopes.transpose(0, 2, 1) @ (goal - now)[..., None])[..., 0]
             step /= np.maximum(np.abs(step).max(axis=1, keepdims=True), 1)
             stops = np.clip(stops + 0.7 * step, _DARKEST - self.exposure, _BRIGHTEST - self.exposure)
-        return (2**stops)[index.ravel()].reshape(colors.shape).astype(np.float32)
+        return (2**stops).astype(np.float32)
 
     def remarks(self, text: Any) -> list[str]:
         """Says so if the view cannot show the text's colours."""
@@ -57,6 +60,11 @@ class View(NamedTuple):
         colors = np.array(chosen, float)
         error = round(255 * float(np.abs(self.shown(self.undone(colors)) - self.standard.shown(colors)).max()))
         return [f"{self.transform} shows its colours up to {error}/255 off. Use the Standard view."] * (error > 2)
+
+
+@functools.lru_cache(16)
+def _undone(view: View, colors: bytes) -> Array:
+    return view.solve(np.frombuffer(colors).reshape(-1, 3)) if colors else np.empty((0, 3), np.float32)
 
 
 @functools.lru_cache(8)
