@@ -24,6 +24,7 @@ class ScheduledAnimation:
         """The animation's parameters must be bound."""
         scheduled = (ScheduledLayer(layer, cast) for layer in animation.playing)
         self.layers = [layer for layer in scheduled if layer.selected.any()]
+        self._moving_layers = [layer for layer in self.layers if channels_moved(layer.layer)]
         self.length = max([0.0, *(layer.end for layer in self.layers)])
         self.endless = any(not layer.loops for layer in animation.playing)
         self.channels = channels_of_animation(animation) | cast.tweaks.keys()
@@ -47,7 +48,7 @@ class ScheduledAnimation:
 
     def evaluate(self, times: Array, now: Array) -> States:
         states: States = {}
-        for layer in self.layers:
+        for layer in self._moving_layers:
             layer.apply(states, times, now)
         for channel, (factor, added) in self._tweaks.items():
             states[channel] = value(states, channel) * factor + added

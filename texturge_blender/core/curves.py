@@ -1,5 +1,6 @@
 """Evaluate a curve at many times at once, as Blender's F-curves would."""
 
+import functools
 from typing import Any
 
 import numpy as np
@@ -82,6 +83,21 @@ class Sampler:
             return easing.elastic(kind.split("-", 1)[1], progress, change, *self._swings.take(segment, axis=1))
         back = self._back.take(segment, mode="clip") if kind.startswith("back") else easing.BACK
         return change * easing.ease(kind, progress, back)
+
+
+def sampler_for(curve: Curve) -> Sampler:
+    """Curves that are alike get the same one, and so are evaluated once."""
+    keys = curve.traced or curve.keys
+    return (
+        _sampler(keys, tuple(key.placed for key in keys if any(one.interpolation == "bezier" for one in keys)))
+        if len(keys) <= _FEW_KEYS
+        else Sampler(curve)
+    )
+
+
+@functools.lru_cache(1024)
+def _sampler(keys: tuple[Key, ...], _handles: object) -> Sampler:
+    return Sampler(Curve("", keys))
 
 
 def _handle(key: Key, side: int, span: float) -> Point:

@@ -8,7 +8,7 @@ import numpy as np
 from . import signals
 from .blend import blend, mix
 from .channels import COLOR_CHANNELS, EPSILON, TRACK_OF, Array, States, channels_of, value
-from .curves import Sampler
+from .curves import sampler_for
 from .model import Layer
 from .schedule import Cast, fold, is_backward, leg_of, schedule
 from .selectors import Selection
@@ -42,11 +42,7 @@ class ScheduledLayer:
         # Glyphs that move together are evaluated once, and so are curves that are alike.
         self._begin = self.schedule.begin if self.first < self.last else np.array([self.first])
         curves = [curve for curve in layer.curves if not curve.mute]
-        alike: dict[object, Sampler] = {}
-        self._samplers = {}
-        for curve in curves:
-            keys = curve.traced or (curve.keys, curve.smoothing)
-            self._samplers[curve.channel] = alike.get(keys) or alike.setdefault(keys, Sampler(curve))
+        self._samplers = {curve.channel: sampler_for(curve) for curve in curves}
         self._factors = [Factor(one, at, layer.seed, self.schedule, self.length) for at, one in enumerate(layer.vary)]
         self._gains = {curve.channel: self._gains_of(curve.channel, curve.gains) for curve in curves}
         self._find_jumps()

@@ -108,9 +108,8 @@ class Program:
 
         transitions = self.script.blueprint.transitions
         resting = Stage("")
-        self._entries = [
-            _Entry(intro or ScheduledStage(resting, Animation(), self._cast("default", resting, False)), 0.0, 0.0)
-        ]
+        opening = intro or default or ScheduledStage(resting, Animation(), self._cast("default", resting, False))
+        self._entries = [_Entry(opening, 0.0, 0.0)]
         if default:
             start = intro.turns[1] if intro and transitions.per_glyph and len(self.run) else intro_end
             self._follow_with(

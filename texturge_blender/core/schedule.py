@@ -13,6 +13,10 @@ from .run import GlyphRun
 
 # Keeps the uses of one seed independent.
 _ORDER_STREAM, _SHARE_STREAM, _BEAT_STREAM = 1, 2, 3
+_SCHEDULING = (
+    *("unit", "count_spaces", "order", "seed", "every", "offset", "share"),
+    *("start", "stagger", "spread", "max_beats", "stagger_easing", "pause", "unevenness"),
+)
 
 
 @dataclass(frozen=True)
@@ -28,6 +32,7 @@ class Cast:
     # By channel: what it is multiplied by, and what is then added.
     tweaks: dict[str, tuple[Array, Array]] = field(default_factory=dict)
     effector: tuple[float, ...] | None = None
+    schedules: dict[object, "Schedule"] = field(default_factory=dict, init=False)
 
 
 @dataclass(frozen=True)
@@ -107,6 +112,14 @@ def _schedule_run(layer: Layer, run: GlyphRun, cast: Cast) -> tuple[Array, ...]:
 
 
 def schedule(layer: Layer, cast: Cast) -> Schedule:
+    """Layers that are scheduled alike, as a preset's are, get the same object."""
+    key = (bool(layer.loops), *(getattr(layer, name) for name in _SCHEDULING))
+    if key not in cast.schedules:
+        cast.schedules[key] = _schedule(layer, cast)
+    return cast.schedules[key]
+
+
+def _schedule(layer: Layer, cast: Cast) -> Schedule:
     parts = zip(*(_schedule_run(layer, run, cast) for run in cast.runs), strict=True)
     unit, delay, selected, width = map(np.concatenate, parts)
     begin = layer.start + delay + cast.delay + (cast.wait if layer.loops else 0)

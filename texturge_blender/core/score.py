@@ -81,9 +81,10 @@ class Score:
     def _showing(self, seconds: Array) -> list[int]:
         return np.flatnonzero((self._from <= seconds[-1]) & (self._until > seconds[0])).tolist()
 
-    def rows(self, seconds: Array) -> rows.Rows:
-        """The rows at each of the ascending `seconds`."""
-        result = rows.allocate(self.columns, len(seconds), self.slots, blank=not self._is_whole)
+    def rows(self, seconds: Array, with_pieces: bool = True) -> rows.Rows:
+        """The rows at each of the ascending `seconds`. Pieces matter only between samples."""
+        columns = tuple(name for name in self.columns if with_pieces or name != "piece")
+        result = rows.allocate(columns, len(seconds), self.slots, blank=not self._is_whole)
         for index in self._showing(seconds):
             times = slice(*np.searchsorted(seconds, (self._from[index], self._until[index])))
             if times.stop > times.start:

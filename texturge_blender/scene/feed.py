@@ -17,7 +17,7 @@ from ..core.rows import Rows
 from ..core.score import Score
 from ..core.table import SNAP, Grid
 from .player import Player
-from .timing import Clock, Timing, range_of, step_of
+from .timing import Clock, Timing, blurs, range_of, step_of
 from .view import View
 
 _WINDOW_POSES = 150_000
@@ -70,7 +70,7 @@ class Feed:
         self._parked = self._rest_at(clock.frame, parks_after) if parks_after else None
         if not self._has(scene, clock):
             window = self._window(scene, clock) if playing and not self._parked else None
-            self._write(window or Grid(clock.frame, 1.0, 1))
+            self._write(window or Grid(clock.frame, 1.0, 1), scene)
         self._player.park(clock.frame if self._parked else None)
 
     def _window(self, scene: Any, clock: Clock) -> Grid | None:
@@ -94,8 +94,8 @@ class Feed:
         self._played = (min(self._played[0], window[0]), max(self._played[1], window[1]))
         return Grid.over(*window, step, self.moving)
 
-    def rows_at(self, frames: Array) -> Rows:
-        rows = self._score.rows(self._timing.seconds(frames))
+    def rows_at(self, frames: Array, with_pieces: bool = True) -> Rows:
+        rows = self._score.rows(self._timing.seconds(frames), with_pieces)
         if self._view and "tint" in rows:
             rows["tint"] = self._view.undone(rows["tint"])
         return rows
@@ -107,16 +107,15 @@ class Feed:
         moves[0] = True
         found = []
         for part in np.array_split(frames[moves], moves.sum() * self._score.slots // _WINDOW_POSES + 1):
-            rows = self.rows_at(part) if len(part) else {}
-            rows.pop("piece", None)
+            rows = self.rows_at(part, with_pieces=False) if len(part) else {}
             for sample in range(len(part)):
                 drawn = rows["shape"][sample, :, 0] > 0
                 found.append(fingerprint.of(*(column[sample, drawn] + 0 for column in rows.values())))
         rolled = frames * self._player.staging.roll
         return [f"{found[index]} {risen}" for index, risen in zip(np.cumsum(moves) - 1, rolled.tolist(), strict=True)]
 
-    def _write(self, grid: Grid) -> None:
-        self._player.show(table.dense(grid, self.rows_at(grid.frames)), self._stamp)
+    def _write(self, grid: Grid, scene: Any) -> None:
+        self._player.show(table.dense(grid, self.rows_at(grid.frames, blurs(scene))), self._stamp)
         self.grid, self._held = grid, self._bytes(grid)
 
     def _bytes(self, grid: Grid) -> int:
@@ -130,7 +129,7 @@ class Feed:
     def complete_if_small(self, scene: Any) -> None:
         grid = self._whole_if_small(scene)
         if grid and not self._parked and not (self.grid and self.grid.includes(grid)):
-            self._write(grid)
+            self._write(grid, scene)
 
     def complete(self, grid: Grid) -> None:
         """Store `grid` in its smallest form, and mark the frames outside it as missing."""
