@@ -1,3 +1,5 @@
+import random
+
 import bpy
 import numpy as np
 import pytest
@@ -20,7 +22,7 @@ from support import (
     title,
 )
 from texturge_blender.core import writing
-from texturge_blender.glyphs import fonts
+from texturge_blender.glyphs import fonts, paths
 
 REST = holding(opacity=1)
 
@@ -233,3 +235,14 @@ def test_without_the_libraries_everything_else_works(scene, monkeypatch):
     monkeypatch.setattr(fonts, "why_not_shaped", lambda: "Shaping needs uharfbuzz.")
     text = shaped("AV")
     assert len(drawn()) == 2 and title(text).remarks == ["Shaping needs uharfbuzz."]
+
+
+@pytest.mark.parametrize("font", ["NotoSansArabic-Regular.ttf", "NotoNaskhArabic-Regular.ttf"])
+def test_no_joined_letter_is_lost(scene, font, monkeypatch):
+    chooser = random.Random(1)
+    body = " ".join("".join(chooser.choices("ابتجحدرسشصطعفقكلمنهوي", k=5)) for _ in range(100)) + " السَّلام"
+    text = shaped(body, font, resolution_u=3)
+    cut = [np.ptp(piece[:, 1]) for piece in drawn()]
+    monkeypatch.setattr(paths, "available", lambda: False)
+    text.data.resolution_u = 4
+    assert cut == pytest.approx([np.ptp(piece[:, 1]) for piece in drawn()], abs=0.03)

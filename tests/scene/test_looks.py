@@ -62,6 +62,12 @@ def test_an_outline_fades_with_its_glyph_and_shows_no_seam(scene):
     assert len(inside) > 20 and alpha[50, inside[0] : inside[-1]].min() > 120
 
 
+def test_outlines_of_letters_in_several_pieces_do_not_overlap_them(scene):
+    text = letter(scene, holding(opacity=0.5), "i:=", outline=True)
+    text.data.offset, text.data.space_character, scene.camera.location.x = 0, 1.5, 0.8
+    assert 126 < still(1)[..., 3].max() <= 129
+
+
 def test_write_on_draws_more_and_more(scene):
     letter(scene, layers({"curves": {"write_on": [[0, 0], [1, 1]], "fill": [[0, 0]], "outline_width": [[0, 0.05]]}}))
     none, half, whole = (still(frame)[..., 3].sum() for frame in (1, 13, 25))

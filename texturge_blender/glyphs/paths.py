@@ -1,5 +1,6 @@
 """Set operations on outlines, by Skia. Where its library is missing, outlines are left as they are."""
 
+import contextlib
 import functools
 import importlib.util
 from collections.abc import Iterable
@@ -7,11 +8,13 @@ from typing import Any
 
 import numpy as np
 
+from ..core.channels import Array
 from .outline import FREE, VECTOR, Contour
 
 # Skia's tolerances suit coordinates in the hundreds.
 UNITS = 2000
 _FAUX_BOLD, FAUX_SLANT = 0.028, 0.2  # growth in cap heights, and shear
+_SCATTERED = np.arange(1, 161)[:, None] * (0.7548777, 0.5698403) % 1  # evenly, over a square
 
 
 @functools.cache
@@ -81,16 +84,32 @@ def contours_of(path: Any, em: float) -> list[Contour]:
     return pen.contours
 
 
+def _inside(path: Any, points: list[tuple[float, ...]]) -> Array:
+    return np.fromiter(map(path.contains, points), bool, len(points))
+
+
 def combined(first: Any, second: Any, operation: str) -> Any:
-    """`operation` is UNION, DIFFERENCE or INTERSECTION. None if Skia gives up."""
+    """`operation` is UNION, DIFFERENCE or INTERSECTION. None if Skia gives up.
+
+    Where edges coincide, Skia now and then loses a whole letter without a word. So the result is checked at scattered
+    points, and tried again with `second` moved by far less than can be seen.
+    """
     import pathops
 
-    try:
-        return (
-            first if first is None or second is None else pathops.op(first, second, getattr(pathops.PathOp, operation))
-        )
-    except pathops.PathOpsError:
+    if first is None or second is None:
         return None
+    left, bottom, right, top = first.bounds
+    points = list(map(tuple, (_SCATTERED * (right - left, top - bottom) + (left, bottom)).tolist()))
+    a, b = _inside(first, points), _inside(second, points)
+    expected = {"UNION": a | b, "DIFFERENCE": a & ~b, "INTERSECTION": a & b}[operation]
+    for nudge in (0.0, 0.07, -0.13, 0.29):
+        with contextlib.suppress(pathops.PathOpsError):
+            result = pathops.op(
+                first, second.transform(translateX=nudge, translateY=0.7 * nudge), getattr(pathops.PathOp, operation)
+            )
+            if (_inside(result, points) != expected).sum() <= 1:
+                return result
+    return None
 
 
 def grown(path: Any, by: float, is_sharp: bool = False) -> Any:
@@ -116,7 +135,9 @@ def merged(contours: list[Contour], em: float, without: list[Contour] | None = N
     if not contours or not available():
         return contours
     result = combined(path_of(contours, em), path_of(without or (), em), "DIFFERENCE")
-    return contours if result is None else contours_of(result, em)
+    if result is None:
+        return merged(contours, em) if without else contours
+    return contours_of(result, em)
 
 
 def overlap(first: list[Contour], second: list[Contour], em: float) -> bool:

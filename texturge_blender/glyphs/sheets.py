@@ -1,7 +1,7 @@
 """The flat shapes that looks are drawn with: outline rings, strokes that can be cut short, and blurred cards."""
 
 import numpy as np
-from mathutils.geometry import tessellate_polygon
+from mathutils.geometry import delaunay_2d_cdt
 
 from ..core import raster
 from ..core.channels import Array
@@ -43,13 +43,21 @@ def ring(polygons: list[Array], inner: float, outer: float, em: float, material:
         band = None if not far else paths.combined(far, near, "DIFFERENCE")
     if band is None:
         return stroke(polygons, inner * em, outer * em, material)
-    edges = [contour.polygon(_ARC_STEPS) for contour in paths.contours_of(band, em)]
-    points = np.concatenate([np.empty(0, complex), *edges])
-    faces = np.array(tessellate_polygon([[(p.real, p.imag, 0) for p in edge.tolist()] for edge in edges]), int).reshape(
-        -1, 3
+    edges = [contour.polygon(_ARC_STEPS) * (paths.UNITS / em) for contour in paths.contours_of(band, em)]
+    starts = np.cumsum([0, *map(len, edges)]).tolist()
+    sides = [
+        (start + at, start + (at + 1) % len(edge))
+        for edge, start in zip(edges, starts, strict=False)
+        for at in range(len(edge))
+    ]
+    # Triangulate all that the edges enclose, and keep the triangles that lie in the band.
+    corners, _, triangles, *_ = delaunay_2d_cdt(
+        [(p.real, p.imag) for edge in edges for p in edge.tolist()], sides, [], 0, 1e-3, False
     )
-    a, b, c = points[faces].T
-    return Sheet(points, np.where((((b - a).conj() * (c - a)).imag < 0)[:, None], faces[:, ::-1], faces), material)
+    points, faces = np.array([complex(*corner) for corner in corners]), np.array(triangles, int).reshape(-1, 3)
+    flattened = paths.path_of((Contour(edge[None]) for edge in edges), paths.UNITS, even_odd=True)
+    kept = [flattened.contains((middle.real, middle.imag)) for middle in points[faces].mean(axis=1).tolist()]
+    return Sheet(points * (em / paths.UNITS), faces[kept], material)
 
 
 def stroke(polygons: list[Array], inner: float, outer: float, material: int) -> Sheet:
