@@ -20,6 +20,7 @@ from support import (
     holding,
     key,
     layers,
+    movie,
     points_at,
     save,
     set_up_render,
@@ -246,4 +247,8 @@ def test_resting_titles_are_parked_and_wake(scene, tmp_path):
     group = texts[0].texturge.player.modifiers[0].node_group
     assert all(node.bl_idname != "GeometryNodeInputSceneTime" for node in group.nodes)
     assert left_at(110) - start == pytest.approx(3, abs=1e-3)
+    set_up_render(scene, view=1, centre=(11, 0.3))
+    assert left_at(2) == start
+    assert [bool(frame[..., 3].any()) for frame in movie(110, 111)] == [False, True]
+    scene.frame_start, scene.frame_end = 1, 250
     assert_plays_without_texturge(tmp_path, (110, 120, 240, 3))

@@ -103,14 +103,13 @@ class Faces:
     def _count(self, states: States, seconds: Array) -> list[Face]:
         size, counter = (len(seconds), len(self._run)), self._kit.settings.counter
         shapes = np.stack([np.broadcast_to(self._own, size), np.zeros(size, np.int32)])
-        x, rolled, is_digit = np.zeros(size, np.float32), np.zeros(size, np.float32), np.zeros(size[1], bool)
+        x, rolled = np.zeros((2, *size), np.float32)
         now = seconds + self._program.origin
         for number, cells in self._numbers:
             share = np.broadcast_to(value(states, "count"), size)[:, cells.stop - 1]
             if number.driven:
                 share = share * signals.at(counter.progress, now)
             whole, part = number.values(share, signals.at(counter.value, now) if number.driven else 0.0)
-            is_digit[cells] = np.array(number.radices) > 0
             if counter.rolling:
                 part = np.where(whole + part < 0, -part, part)
                 rolled[:, cells] = self._roll(number, np.abs(whole) - (part < 0), part % 1, cells, shapes)
@@ -123,8 +122,8 @@ class Faces:
         height = np.float32(1.2 * (self._run.ascent + self._run.descent))
         rolled = rolled * rolled * (3 - 2 * rolled)
         return [
-            Face(shapes[0], x, rolled * height, 1 - rolled * rolled, is_digit),
-            Face(shapes[1] * (rolled > 0), x, (rolled - 1) * height, rolled * (2 - rolled), is_digit),
+            Face(shapes[0], x, rolled * height, 1 - rolled * rolled, rolled > 0),
+            Face(shapes[1] * (rolled > 0), x, (rolled - 1) * height, rolled * (2 - rolled), True),
         ]
 
     def _digits(self, number: Number, size: Array, cells: slice) -> Array:

@@ -4,9 +4,19 @@ import bpy
 
 # In the order in which their panels appear.
 from . import text_panels  # isort: skip
-from . import assets, base, blueprint_operators, blueprint_panels, menus, overlays, picker, text_operators
+from . import (
+    assets,
+    base,
+    blueprint_operators,
+    blueprint_panels,
+    menus,
+    overlays,
+    picker,
+    text_operators,
+    typing_operators,
+)
 
-__all__ = ["assets", "blueprint_operators", "blueprint_panels", "text_operators", "text_panels"]
+__all__ = ["assets", "blueprint_operators", "blueprint_panels", "text_operators", "text_panels", "typing_operators"]
 
 
 def register() -> None:

@@ -1,19 +1,15 @@
 """Operators on animated texts."""
 
-from pathlib import Path
 from typing import Any
 
-import bpy
 from bpy import props
 
 from ..core import limits
 from ..core.errors import TexturgeError
 from ..core.model import STAGES
-from ..core.style import Style
-from ..lazy import api, bake, editing, presets, ready, text_settings
-from .base import animated, ask, ask_file, file_properties, hidden, needs_blueprint, needs_title, operator
-
-_MARK = "\uf8f0"  # a private character
+from ..lazy import api, bake, editing, ready, text_settings
+from .add_operators import ENCODING, SUBTITLES, needs_object_mode, select, show_held
+from .base import animated, ask, ask_file, hidden, needs_blueprint, needs_title, operator
 
 
 def _texts(context: Any) -> list[Any]:
@@ -25,121 +21,8 @@ def _texts(context: Any) -> list[Any]:
     ]
 
 
-def _needs_object_mode(context: Any) -> str | None:
-    return None if context.mode == "OBJECT" else "Leave Edit Mode first"
-
-
 def _needs_text(context: Any) -> str | None:
-    return _needs_object_mode(context) or (None if _texts(context) else "Select a text object that is not linked")
-
-
-def _select(context: Any, made: list[Any]) -> None:
-    for item in context.selected_objects:
-        item.select_set(False)
-    for item in made:
-        item.select_set(True)
-    context.view_layer.objects.active = made[0]
-
-
-def _show_held(context: Any, text: Any) -> None:
-    """Before its intro a text may show nothing, which would look like a failure."""
-    title, scene = api.title_of(text), context.scene
-    first, last = (title.timing.frame(edge) for edge in title.score.stages["default"])
-    if not first <= scene.frame_current <= last and not (context.screen and context.screen.is_animation_playing):
-        scene.frame_set(int(min(first + 3, (first + last) / 2) + 1))
-
-
-@operator("Animated Text", _needs_object_mode)
-def add_text(self: Any, context: Any) -> None:
-    """Add a text that pops in, waves and fades out"""
-    text = ready.new_text(context.scene, "Text", "Hello", Style(), api.USUAL_STAGES)
-    text.location = context.scene.cursor.location
-    _select(context, [text])
-    _show_held(context, text)
-
-
-def _words(name: str, default: str) -> Any:
-    return props.StringProperty(name=name, description="Can be retyped afterwards", default=default)
-
-
-def _accent(default: tuple[float, ...]) -> Any:
-    return props.FloatVectorProperty(
-        name="Accent", description="The second colour", subtype="COLOR", size=4, min=0, max=1, default=default
-    )
-
-
-_AMBER, _RED = (1.0, 0.434, 0.014, 1.0), (0.807, 0.058, 0.023, 1.0)
-
-
-@operator(
-    "Title Card",
-    _needs_object_mode,
-    ask,
-    heading=_words("Heading", "Heading"),
-    subheading=_words("Subheading", "A line below it"),
-    accent=_accent(_AMBER),
-)
-def add_title_card(self: Any, context: Any) -> None:
-    """Add a heading and a line below it, pinned to the camera"""
-    _select(context, ready.title_card(context.scene, self.heading, self.subheading, Style(accent=tuple(self.accent))))
-    _show_held(context, context.view_layer.objects.active)
-
-
-@operator(
-    "Lower Third",
-    _needs_object_mode,
-    ask,
-    person=_words("Name", "Name"),
-    role=_words("Role", "Role"),
-    accent=_accent(_RED),
-)
-def add_lower_third(self: Any, context: Any) -> None:
-    """Add a name and a role on plates, pinned to the camera"""
-    _select(context, ready.lower_third(context.scene, self.person, self.role, Style(accent=tuple(self.accent))))
-    _show_held(context, context.view_layer.objects.active)
-
-
-_SUBTITLES = file_properties("*.srt;*.vtt;*.ass;*.ssa")
-_ENCODING = props.StringProperty(name="Encoding", description="Only for a file that is not Unicode, such as cp1252")
-_SOCIAL = props.BoolProperty(
-    name="Word by Word", description="Large words that pop in as they are spoken", default=True
-)
-
-
-@operator(
-    "Captions", _needs_object_mode, ask_file, **_SUBTITLES, social=_SOCIAL, encoding=_ENCODING, accent=_accent(_AMBER)
-)
-def add_captions(self: Any, context: Any) -> None:
-    """Add captions from a subtitle file, pinned to the camera"""
-    style = Style(accent=tuple(self.accent))
-    _select(context, ready.captions(context.scene, self.filepath, style, self.social, self.encoding or None))
-
-
-_SPEED = props.IntProperty(name="Speed", description="Pixels per frame", default=4, min=1, max=100)
-
-
-@operator(
-    "Credits Roll",
-    _needs_object_mode,
-    ask_file,
-    **file_properties("*.csv;*.tsv"),
-    speed=_SPEED,
-    encoding=_ENCODING,
-    accent=_accent(_AMBER),
-)
-def add_credits(self: Any, context: Any) -> None:
-    """Add a credits roll from a spreadsheet of roles and names, pinned to the camera"""
-    from ..core import spreadsheets
-
-    rows = spreadsheets.cells(Path(bpy.path.abspath(self.filepath)), self.encoding or None)
-    _select(context, ready.credits(context.scene, rows, Style(accent=tuple(self.accent)), self.speed))
-
-
-@operator("Animated Title", None, ask, words=_words("Words", "Title"))
-def add_strip(self: Any, context: Any) -> None:
-    """Put an animated title over the footage at the playhead, as a scene strip"""
-    scene = getattr(context, "sequencer_scene", None) or context.scene
-    ready.over_footage(scene, self.words, scene.frame_current)
+    return needs_object_mode(context) or (None if _texts(context) else "Select a text object that is not linked")
 
 
 @operator("Animate", _needs_text)
@@ -149,7 +32,7 @@ def animate(self: Any, context: Any) -> None:
     for text in plain:
         api.animate(text)
     for text in plain[:1]:
-        _show_held(context, text)
+        show_held(context, text)
 
 
 @operator("Remove", needs_title)
@@ -214,12 +97,12 @@ _COLORS = props.BoolProperty(
 )
 
 
-@operator("Bake to Objects", lambda context: needs_title(context) or _needs_object_mode(context), ask, colors=_COLORS)
+@operator("Bake to Objects", lambda context: needs_title(context) or needs_object_mode(context), ask, colors=_COLORS)
 def bake_to_objects(self: Any, context: Any) -> None:
     """Make one keyframed object per glyph, for physics, hand polish or export, and hide the text"""
     notes = bake.losses(api.title_of(context.object))
     if made := api.bake_to_objects(context.object, self.colors):
-        _select(context, made)
+        select(context, made)
     self.report({"WARNING" if notes else "INFO"}, " ".join([f"Made {len(made)} objects.", *notes]))
 
 
@@ -227,62 +110,6 @@ def bake_to_objects(self: Any, context: Any) -> None:
 def add_markers(self: Any, context: Any) -> None:
     """Put the stages, the <event> tags and the end on the timeline as markers"""
     api.add_markers(context.object, self.glyphs)
-
-
-def _needs_selection(context: Any) -> str | None:
-    return needs_title(context) or (
-        None
-        if context.mode == "EDIT_TEXT" and context.object.data.has_selection
-        else "Press Tab and select some characters"
-    )
-
-
-def _selection(context: Any) -> tuple[int, int]:
-    """The first selected character, and how many. Blender tells a script only whether any are selected.
-
-    Nudging their kerning shows where they end, and typing a mark at the cursor where they begin.
-    """
-    text, kernings = context.object, []
-    for delta in (1, -1):
-        bpy.ops.font.change_spacing(delta=delta)
-        text.update_from_editmode()
-        kernings.append([character.kerning for character in text.data.body_format])
-    last = max(index for index, (nudged, own) in enumerate(zip(*kernings, strict=True)) if nudged != own)
-    bpy.ops.font.move(type="PREVIOUS_CHARACTER")
-    bpy.ops.font.text_insert(text=_MARK)
-    text.update_from_editmode()
-    first = text.data.body.index(_MARK)
-    bpy.ops.font.delete(type="PREVIOUS_CHARACTER")
-    text.update_from_editmode()
-    return first, last - first + 1
-
-
-def _tags(_self: Any, _context: Any, _typed: str) -> list[str]:
-    return ["b", "i", "color=#FF6600", "speed=2", *presets.names()]
-
-
-_TAG = props.StringProperty(
-    name="Tag", description="A preset, an animation, b, i, color= or speed=", default="shake", search=_tags
-)
-
-
-@operator("Wrap in Tag", _needs_selection, ask, tag=_TAG)
-def wrap_in_tag(self: Any, context: Any) -> None:
-    """Put a tag around the selected characters"""
-    from ..glyphs.source import Content
-
-    first, count = _selection(context)
-    bpy.ops.object.mode_set(mode="OBJECT")
-    curve = context.object.data
-    Content.of(curve).spliced(
-        [(first, first, f"<{self.tag.strip('<> ')}>"), (first + count, first + count, "</>")]
-    ).write_to(curve)
-
-
-@operator("Tweak Selected Characters", _needs_selection)
-def tweak_selection(self: Any, context: Any) -> None:
-    """Add a tweak for the selected characters"""
-    api.tweak(context.object, *_selection(context), channel="translation.y")
 
 
 _PATH = hidden(props.StringProperty)
@@ -318,7 +145,7 @@ def remove_item(self: Any, context: Any) -> None:
     text_settings.touch(context.object)
 
 
-@operator("Import Cues", needs_title, ask_file, **_SUBTITLES, encoding=_ENCODING)
+@operator("Import Cues", needs_title, ask_file, **SUBTITLES, encoding=ENCODING)
 def import_cues(self: Any, context: Any) -> None:
     """Replace the cues with those of an SRT, WebVTT or ASS file. The style stays"""
     api.set_cues(context.object, self.filepath, self.encoding or None)

@@ -1,0 +1,44 @@
+"""Scene settings for titles."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import bpy
+
+from .. import api
+from ..core.style import Style
+from ..scene.timing import frame_range
+from .layouts import title
+
+
+def fit_range(scene: Any, texts: Iterable[Any]) -> None:
+    """Have the scene play from the first text's start through the first frame after the last one's end."""
+    shown = [api.title_of(text) for text in texts]
+    firsts, lasts = zip(*(frame_range(one.timing, one.score.duration) for one in shown), strict=True)
+    scene.frame_start, scene.frame_end = max(min(firsts), 0), max(*lasts, 0)
+
+
+def over_footage(scene: Any, words: str, frame: int) -> Any:
+    """Put a title in a see-through scene of its own, and that scene above the strips of `scene`. Returns the strip."""
+    own = bpy.data.scenes.new("Title")
+    for name in ("resolution_x", "resolution_y", "resolution_percentage", "fps", "fps_base"):
+        setattr(own.render, name, getattr(scene.render, name))
+    flatten(own)
+    fit_range(own, title(own, words, Style(settings={"look": {"shadow": True, "shadow_blur": 0.04}})))
+    strips = scene.sequence_editor_create().strips
+    strip = strips.new_scene("Title", own, min(max((one.channel for one in strips), default=0) + 1, 128), frame)
+    strip.blend_type = "ALPHA_OVER"
+    return strip
+
+
+def flatten(scene: Any) -> None:
+    """Render settings for unlit titles in exact colours, with nothing behind them."""
+    render, cycles = scene.render, scene.cycles
+    render.engine, render.film_transparent, render.dither_intensity = "CYCLES", True, 0
+    scene.view_settings.view_transform = "Standard"
+    # Flat colour needs no light and has no noise: samples only smooth the edges.
+    cycles.samples = scene.eevee.taa_render_samples = 16
+    cycles.use_denoising = cycles.use_adaptive_sampling = scene.eevee.use_shadows = False
+    # Every pixel gets the same pattern of samples, so that a straight edge is straight.
+    cycles.sampling_pattern, cycles.scrambling_distance = "TABULATED_SOBOL", 0
+    cycles.max_bounces, cycles.min_transparent_bounces = 0, 64
