@@ -66,7 +66,7 @@ def test_an_animation_far_longer_than_its_scene_is_still_saved(scene, tmp_path):
 @pytest.mark.skipif(sys.platform != "linux", reason="it caps memory as Linux does")
 def test_the_most_layers_keys_and_nesting_play_under_a_cap_on_memory_and_time():
     script = f"""
-import resource, bpy, texturge_blender as texturge
+import bpy, texturge_blender as texturge
 texturge.register()
 bpy.ops.object.text_add()
 text = bpy.context.object
@@ -76,7 +76,7 @@ layers.append({{"curves": {{"scale.x": [[n / 100, n % 2] for n in range({limits.
 texturge.animate(text, {{"animations": [{{"name": "a", "layers": layers}}]}})
 for frame in range(1, 50):
     bpy.context.scene.frame_set(frame)
-print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss)
+print(open("/proc/self/status").read().split("VmHWM:")[1].split()[0])  # ru_maxrss starts at the parent's
 """
     done = subprocess.run(
         [sys.executable, "-c", script], cwd=ROOT, capture_output=True, text=True, timeout=120, check=True

@@ -186,8 +186,11 @@ def test_titles_from_another_file(library, tmp_path, way):
     elif way == "object":
         scene.collection.objects.link(wanted.objects[0])
     elif way == "overridden":
+        scene.collection.children.link(wanted.collections[0])  # 5.3 overrides only what a scene holds
         wanted.collections[0].override_hierarchy_create(scene, bpy.context.view_layer, do_fully_editable=True)
-        bpy.data.objects["Text", None].texturge.start_frame = 5
+        scene.collection.children.unlink(wanted.collections[0])
+        (text,) = (obj for obj in scene.objects if obj.type == "FONT" and obj.override_library)
+        text.texturge.start_frame = 5
         start -= 4
     else:
         scene.collection.children.link(wanted.collections[0])
