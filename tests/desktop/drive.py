@@ -148,6 +148,7 @@ def keys():
         before = letters()[0].to_scale().x
         bpy.ops.graph.select_all(action="SELECT")
         bpy.ops.transform.translate(value=(0, 0.3, 0))
+        bpy.ops.graph.view_all()
     yield 0.3
     assert abs(letters()[0].to_scale().x - before - 0.3) < 0.01
     base = importlib.import_module(f"{PACKAGE}.ui.base")

@@ -44,6 +44,9 @@ def follow(text: Any) -> None:
         data.action_slot = slot
     if layer.name and not slot.name_display.startswith(layer.name[:50]):
         slot.name_display = layer.name
+    tracks = text.texturge.player.texturge.tracks
+    if tracks.name != layer.name:  # the animation editors show it beside each channel
+        tracks.name = layer.name
     bag, labels = blueprints.bag_of(layer), {path: TRACK_OF[channel].label for channel, (path, _) in ADDRESS.items()}
     for fcurve in list(bag.fcurves) if bag else ():
         if (label := labels.get(fcurve.data_path)) and getattr(fcurve.group, "name", "") != label:
