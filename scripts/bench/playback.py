@@ -73,14 +73,19 @@ def animated(body: str, blueprint: Any, **more: Any) -> Any:
     return text
 
 
+def _turn(body: str) -> tuple[float, ...]:
+    """The peers and Texturge take turns, so that a slow spell of the machine falls on all of them."""
+    graph, floor = peer(peers.node_graph, body), peer(peers.floor_graph, body)
+    first, again = first_pass(animated(body, three_layers()), three_layers), replay()
+    assert peers.drawn() == len("".join(body.split()))
+    return graph, floor, first, again
+
+
 def playback() -> Iterator[str]:
     yield "Glyphs | Node graph | Floor graph | Keyed objects | First pass | Replay | Replay, to the floor graph"
     for glyphs in (30, 200, 1000, 10_000):
         body = peers.words(glyphs)
-        graph, floor = peer(peers.node_graph, body), peer(peers.floor_graph, body)
+        graph, floor, first, again = map(statistics.median, zip(*(_turn(body) for _ in range(3)), strict=True))
         keyed = f"{peer(peers.keyed_objects, body):.2f}" if glyphs <= 1000 else ""
-        text = animated(body, three_layers())
-        first, again = first_pass(text, three_layers), replay()
-        assert peers.drawn() == glyphs
         ours = " | ".join(f"{own:.2f} ({graph / own:.1f}x)" for own in (first, again))
         yield f"{glyphs:,} | {graph:.2f} | {floor:.2f} | {keyed} | {ours} | {floor / again:.1f}x"
