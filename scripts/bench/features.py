@@ -93,7 +93,7 @@ def shaping() -> Iterator[str]:
 
 
 def long_titles() -> Iterator[str]:
-    yield "Case | Set-up, s | Playing, ms a frame | Scrubbing, ms a jump"
+    yield "Case | Set-up, s | Jump to a new place, ms | Jump back to it, ms | Playing, ms a frame"
     for count in (20, 2000):
         scene = peers.empty_scene()
         cues = [(3.0 * index, 3.0 * index + 2.8, peers.words(36, index)) for index in range(count)]
@@ -107,7 +107,7 @@ def long_titles() -> Iterator[str]:
 def _long_title(scene: Any, make: Callable[[], list[Any]]) -> str:
     scene.view_settings.view_transform = "Standard"
     set_up = seconds(lambda: ready.fit_range(scene, make()))
+    frames = [scene.frame_end * place // 20 + 30 for place in random.Random(1).sample(range(1, 19), 18)]
+    new, again = (statistics.median(seconds(partial(scene.frame_set, one)) for one in frames) * 1000 for _ in range(2))
     playing = statistics.mean(play(first=first) for first in range(300, 1100, peers.FRAMES))
-    frames = random.Random(1).sample(range(scene.frame_end), 100)
-    scrubbing = seconds(lambda: [scene.frame_set(frame) for frame in frames]) * 10
-    return f"{set_up:.2f} | {playing:.2f} | {scrubbing:.2f}"
+    return f"{set_up:.2f} | {new:.1f} | {again:.1f} | {playing:.2f}"

@@ -14,6 +14,7 @@ from .settings import Settings
 
 BLURS = (0.008, 0.025, 0.06, 0.15)  # em; a card holds its glyph blurred by each of these
 _OUTLINE_STEPS, _AXIS_STEPS = 16, 32
+_FINEST_RUNG = 2.0**-9  # of an em or of an axis; a finer step does not show
 
 
 @dataclass(frozen=True)
@@ -59,7 +60,7 @@ def _levels(layers: list[Layer], channel: str, steps: int) -> tuple[float, ...]:
     high = max([0.0, *(high for _, high in reaches)]) + sum(max(high, 0) for _, high in added[1:])
     # On a ladder of powers of two, so that a small edit needs no new shapes.
     low, high = max(low, -1), min(high, 1)
-    rung = 2.0 ** math.ceil(math.log2(max(high - low, 1e-3) / steps))
+    rung = 2.0 ** math.ceil(math.log2(max((high - low) / steps, _FINEST_RUNG)))
     return tuple(rung * number for number in range(math.floor(low / rung), math.ceil(high / rung) + 1))
 
 

@@ -83,7 +83,8 @@ class Shapes:
         """
         sources = [slot.material for slot in text.material_slots] or [None]
         indices = np.zeros(len(self.holder.data.polygons), np.int32)
-        self.holder.data.polygons.foreach_get("material_index", indices)
+        if attribute := self.holder.data.attributes.get("material_index"):  # far quicker than asking the faces
+            attribute.data.foreach_get("value", indices)
         sources += sources[-1:] * (int(indices.max(initial=0)) + 1 - len(sources))
         curve = text.evaluated_get(depsgraph).data
         space = box if box and curve.use_auto_texspace else (tuple(curve.texspace_location), tuple(curve.texspace_size))

@@ -2,6 +2,7 @@
 
 import enum
 import sys
+from dataclasses import replace
 from typing import Any
 
 from ..core import fingerprint
@@ -108,7 +109,7 @@ class Title:
         self.timing, auditions = Timing.of(own, scene), audition.is_on(self.player.object)
         reader = text_settings.Reader(text, evaluated, self.timing, frame)
         settings = self.settings = reader.settings(self.blueprint)
-        played = (self.blueprint, settings, self.cues)
+        played = (replace(self.blueprint, name=""), settings, self.cues)  # renaming it builds nothing
         if auditions and viewing:
             alone, self.timing = audition.staged(text, self.blueprint, frame)
             played = (alone, Settings(settings.look, settings.typography, effector=settings.effector), ())
