@@ -14,7 +14,7 @@ from texturge_blender.core import presets
 from texturge_blender.core.style import Style
 
 from . import peers
-from .playback import animated, first_pass, peer, play, replay, seconds, three_layers
+from .playback import TURNS, animated, first_pass, peer, play, replay, seconds, three_layers
 
 
 def _staged(name: str) -> Callable[[float], dict[str, Any]]:
@@ -25,22 +25,26 @@ def _staged(name: str) -> Callable[[float], dict[str, Any]]:
     return lambda amount: {"stages": {"default": {**stage, "parameters": {"intensity": 1 / amount}}}}
 
 
+def _ratios(glyphs: int, text_of: Callable[[], Any], blueprint: Callable[[float], dict[str, Any]]) -> str:
+    """The first pass and the replay of a text, as medians of turns with the node graph."""
+    turns = []
+    for _ in range(TURNS):
+        graph = peer(peers.node_graph, peers.words(glyphs))
+        turns.append((graph / first_pass(text_of(), blueprint), graph / replay()))
+    return " | ".join(f"{statistics.median(ratios):.1f}x" for ratios in zip(*turns, strict=True))
+
+
 def every_preset() -> Iterator[str]:
-    yield "Glyphs | Presets | First pass, median | Slowest | Replay, median | Slowest"
+    yield "Preset | Glyphs | First pass | Replay"
     for glyphs in (200, 1000):
-        body = peers.words(glyphs)
-        graph, ratios = peer(peers.node_graph, body), {}
-        for name in presets.names():
-            text = animated(body, _staged(name)(1))
-            ratios[name] = (graph / first_pass(text, _staged(name), 3), graph / replay(rounds=3))
-        cells = []
-        for column in (0, 1):
-            slowest = min(ratios, key=lambda name, column=column: ratios[name][column])  # type: ignore[misc]
-            cells += [
-                f"{statistics.median(one[column] for one in ratios.values()):.1f}x",
-                f"{slowest}, {ratios[slowest][column]:.1f}x",
-            ]
-        yield f"{glyphs:,} | {len(ratios)} | {' | '.join(cells)}"
+        made = {name: partial(animated, peers.words(glyphs), _staged(name)(1)) for name in presets.names()}
+        sweeps = [{name: first_pass(made[name](), _staged(name), 1) for name in made} for _ in range(TURNS)]
+        ranked = [name for _, name in sorted((min(sweep[name] for sweep in sweeps), name) for name in made)]
+        for rank, name in (
+            ("the median", ranked[len(ranked) // 2]),
+            *(("of the three slowest", one) for one in ranked[-3:]),
+        ):
+            yield f"{name} ({rank}) | {glyphs:,} | {_ratios(glyphs, made[name], _staged(name))}"
 
 
 def _dialogue(body: str) -> str:
@@ -72,14 +76,21 @@ def features() -> Iterator[str]:
         ("Outline, soft shadow and plates", 1000, str, three_layers, _looks),
     ]
     for name, glyphs, words, blueprint, prepare in cases:
-        graph = peer(peers.node_graph, peers.words(glyphs))
-        peers.empty_scene().frame_end = peers.FRAMES
-        text = peers.plain_text(words(peers.words(glyphs)))
-        prepare(text)
-        bpy.context.view_layer.update()
-        set_up = seconds(partial(texturge.animate, text, blueprint(1)))
-        ratios = f"{graph / first_pass(text, blueprint):.1f}x | {graph / replay():.1f}x"
-        yield f"{name} | {glyphs:,} | {set_up * 1000:.0f} | {ratios}"
+        set_ups: list[float] = []
+        ratios = _ratios(
+            glyphs, partial(_prepared, words(peers.words(glyphs)), blueprint(1), prepare, set_ups), blueprint
+        )
+        yield f"{name} | {glyphs:,} | {set_ups[0] * 1000:.0f} | {ratios}"
+
+
+def _prepared(body: str, blueprint: Any, prepare: Callable[[Any], object], set_ups: list[float]) -> Any:
+    """An animated text. The seconds that animating it took are added to `set_ups`."""
+    peers.empty_scene().frame_end = peers.FRAMES
+    text = peers.plain_text(body)
+    prepare(text)
+    bpy.context.view_layer.update()
+    set_ups.append(seconds(partial(texturge.animate, text, blueprint)))
+    return text
 
 
 def shaping() -> Iterator[str]:

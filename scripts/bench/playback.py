@@ -11,7 +11,7 @@ import texturge_blender as texturge
 
 from . import peers
 
-_ROUNDS = 5
+_ROUNDS, TURNS = 5, 3
 
 
 def _swing(channel: str, low: float, high: float) -> dict[str, Any]:
@@ -85,7 +85,7 @@ def playback() -> Iterator[str]:
     yield "Glyphs | Node graph | Floor graph | Keyed objects | First pass | Replay | Replay, to the floor graph"
     for glyphs in (30, 200, 1000, 10_000):
         body = peers.words(glyphs)
-        graph, floor, first, again = map(statistics.median, zip(*(_turn(body) for _ in range(3)), strict=True))
+        graph, floor, first, again = map(statistics.median, zip(*(_turn(body) for _ in range(TURNS)), strict=True))
         keyed = f"{peer(peers.keyed_objects, body):.2f}" if glyphs <= 1000 else ""
         ours = " | ".join(f"{own:.2f} ({graph / own:.1f}x)" for own in (first, again))
         yield f"{glyphs:,} | {graph:.2f} | {floor:.2f} | {keyed} | {ours} | {floor / again:.1f}x"
