@@ -9,6 +9,7 @@ from . import easing
 from .channels import EPSILON, Array
 from .model import Curve, Key, Point
 
+_SHAPED_BY_KEYS = ("bezier", "back", "elastic")
 _FEW_KEYS = 12  # below this, comparing with every key beats a binary search
 
 
@@ -42,8 +43,8 @@ class Sampler:
             self._swings = np.array(swings, np.float32).T
             self._swings[:, self._kind_of < 0] = 0
 
-    def __call__(self, x: Array, located: dict[bytes, tuple[Array, Array]] | None = None) -> Any:
-        """Values at times `x`. Curves that are read at the same `x` share the search through `located`."""
+    def __call__(self, x: Array, located: dict[Any, Any] | None = None) -> Any:
+        """Values at times `x`. Curves that are read at the same `x` share search and easing through `located`."""
         if len(self.times) == 1:
             return self.values[0]
         located = {} if located is None else located
@@ -52,7 +53,13 @@ class Sampler:
             located[signature] = self._locate(x)
         segment, progress = located[signature]
         result = self.values.take(segment, mode="clip")
-        if len(self._kinds) == 1:
+        if len(self._kinds) == 1 and not self._kinds[0].startswith(_SHAPED_BY_KEYS):
+            if (eased := (signature, self._kinds[0])) not in located:
+                located[eased] = easing.ease(self._kinds[0], progress)
+            change = self._change.take(segment, mode="clip")
+            change *= located[eased]
+            result += change
+        elif len(self._kinds) == 1:
             result += self._offset(self._kinds[0], progress, segment)
         elif self._kinds:
             kind_of = self._kind_of.take(segment, mode="clip")

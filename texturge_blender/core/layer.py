@@ -103,7 +103,7 @@ class ScheduledLayer:
 
     def _values(self, position: Array, now: Array) -> States:
         layer = self.layer
-        located: dict[bytes, tuple[Array, Array]] = {}
+        located: dict[Any, Any] = {}
         at = position + layer.trim_start if layer.trim_start else position
         sampled = {sampler: sampler(at, located) for sampler in dict.fromkeys(self._samplers.values())}
         factors = {factor: factor(position) for factor in self._factors if factor.moves}
