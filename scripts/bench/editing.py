@@ -12,7 +12,7 @@ import texturge_blender as texturge
 from texturge_blender.scene import blueprints
 
 from . import peers
-from .playback import animated, replay, seconds, three_layers
+from .playback import TURNS, animated, replay, seconds, three_layers
 
 
 def set_up() -> Iterator[str]:
@@ -74,13 +74,18 @@ def bystanders() -> Iterator[str]:
     texturge.register()
     yield f"5,000 objects, no title | {enabled:.3f} | Texturge disabled | {disabled:.3f}"
 
+    turns = [(_two_moving(among=50), _two_moving(among=2)) for _ in range(TURNS)]
+    crowded, alone = map(statistics.median, zip(*turns, strict=True))
+    yield f"50 titles, 2 moving | {crowded:.3f} | those 2 alone | {alone:.3f}"
+
+
+def _two_moving(among: int) -> float:
     animated(peers.words(30), three_layers())
     texturge.animate(peers.plain_text(peers.words(30, 2)), three_layers())
-    alone = replay()
-    for number in range(48):
+    for number in range(among - 2):
         texturge.animate(peers.plain_text(peers.words(30, number)), intro="pop-in", start_frame=200 + number)
     bpy.context.scene.frame_end = 300
-    yield f"50 titles, 2 moving | {replay():.3f} | those 2 alone | {alone:.3f}"
+    return replay()
 
 
 def enabling() -> Iterator[str]:
