@@ -45,9 +45,11 @@ SOLID, FADING, FLAT, FLAT_FADING = range(LOOKS)
 
 
 def allocate(columns: tuple[str, ...], times: int, slots: int, blank: bool = False) -> Rows:
+    # One block for all columns: the system hands that over in less time than it takes to fill.
+    ends = np.cumsum([WIDTHS[name] * times * slots for name in columns])
     rows = {}
-    for name in columns:
-        rows[name] = np.empty((times, slots, WIDTHS[name]), np.int32 if name in WHOLE_NUMBERS else np.float32)
+    for name, part in zip(columns, np.split(np.empty(ends[-1], np.float32), ends[:-1]), strict=True):
+        rows[name] = part.view(np.int32 if name in WHOLE_NUMBERS else np.float32).reshape(times, slots, WIDTHS[name])
         if blank:
             rows[name][:] = BLANK[name]
     return rows
