@@ -156,6 +156,7 @@ def bundled() -> list[Path]:
     return sorted((path for path in files if path.stem != "lastresort"), key=lambda path: path.stat().st_size)
 
 
+@functools.cache
 def default_font() -> Path | None:
     return next((path for path in bundled() if path.stem == "Inter"), None)
 
