@@ -106,11 +106,14 @@ class Kit:
             or any(one.unit == "character" and (one.stagger or one.spread or one.vary) for one in layers),
         )
         self.outline = bool(self.wants.widths)
-        self.is_flat = self.shadow or self.outline or self.wants.quad  # anything is drawn in the unlit material
+        self.is_flat = self.shadow or look.outline or self.wants.quad  # anything is drawn in the unlit material
         self.fades = bool(self.channels & {"opacity", "fill", "blur", "cursor"}) or self.rolls
+        # The looks of core/rows.py that are drawn besides the solid one.
+        looks = {"fading": self.fades, "flat": look.outline or self.wants.quad, "flat-fading": self.is_flat}
+        self.looks = tuple(name for name, on in looks.items() if on)
         # The columns that only shaders read, and that each material must be wired for.
         wanted = {
-            "tint": "color.a" in self.channels or self.is_flat,
+            "tint": bool(self.channels & {"color.a", "outline_color.a"}) or self.is_flat,
             "clip": "mask" in self.channels or self.rolls,
             "trim": self.wants.cards or (self.outline and self.wants.strokes),
             "corner": look.plate and look.plate_radius > 0,

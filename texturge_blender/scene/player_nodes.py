@@ -45,7 +45,7 @@ def source_group(nodes: Builder) -> Any:
 
 @geometry_group("Shapes 1")
 def shapes_group(nodes: Builder, *words: str) -> Any:
-    """One instance per shape and look, at the index that a row's shape names. `words`: fading, flat, local.
+    """One instance per shape and look, at the index that a row's shape names. `words`: a kit's looks, and local.
 
     Each distinct instance slows every frame a little, so a look that is not in use repeats the first.
     """
@@ -61,8 +61,9 @@ def shapes_group(nodes: Builder, *words: str) -> Any:
     indices = {}
     if "fading" in words:
         indices[FADING] = nodes.math("ADD", nodes("GeometryNodeInputMaterialIndex"), material_count)
-    if "flat" in words:
-        indices |= {look: nodes.math("MULTIPLY_ADD", material_count, 2, look - FLAT) for look in (FLAT, FLAT_FADING)}
+    for look, word in ((FLAT, "flat"), (FLAT_FADING, "flat-fading")):
+        if word in words:
+            indices[look] = nodes.math("MULTIPLY_ADD", material_count, 2, look - FLAT)
     looks = [solid] + [
         nodes("GeometryNodeSetMaterialIndex", {0: solid, "Material Index": indices[look]})
         if look in indices

@@ -99,12 +99,8 @@ class Shapes:
                     worn[index] = material
             rig.remove_unused()
         needs_rest = any(map(materials.needs_rest, wanted))
-        used = {
-            "fading": kit.fades or kit.wants.cards or kit.outline,
-            "flat": kit.is_flat,
-            "local": needs_rest or set(kit.effects) - {"tint"},
-        }
-        rig.use_group(self.holder, shapes_group, tuple(word for word, on in used.items() if on))
+        local = ("local",) if needs_rest or set(kit.effects) - {"tint"} else ()
+        rig.use_group(self.holder, shapes_group, (*kit.looks, *local))
         rig.Inputs(self.holder).set(Materials=len(sources))
         return needs_rest
 

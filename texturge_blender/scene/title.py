@@ -157,7 +157,7 @@ class Title:
         stamp = fingerprint.of(layout_stamp, plan.stamp, staging, self._needs_rest)
         if stamp != self._stamp:
             self.score = plan.score(typeset, timing, self._needs_rest)
-            shapes = len(typeset.stock.tables["middle"]) * (1 + plan.kit.fades + 2 * plan.kit.is_flat)
+            shapes = len(typeset.stock.tables["middle"]) * (1 + len(plan.kit.looks))
             self.player.staging = Staging(
                 timing.start, rate_of(scene), typeset.runs[0].em, realized, plan.roll / timing.rate, shapes
             )
