@@ -20,7 +20,7 @@ from .output import Output
 from .template import Template
 
 # The options that decide what a row's output looks like, besides its style.
-_LOOK = ("size", "fps", "engine", "samples", "background", "save_blend")
+_LOOK = ("size", "fps", "engine", "samples", "background", "length", "save_blend")
 
 
 class Batch:
@@ -88,6 +88,7 @@ class Batch:
         else:
             scene = studio.new_scene(own, output)
             ready.fit_range(scene, ready.title(scene, templates.fill(own.text, row, markup.escape), own.style))
+        studio.apply_length(scene, own)
         rendering.check(scene)
         paths = [output.blend] if own.save_blend else output.files(rendering.frames_of(scene, output))
         record.claim(paths, own.overwrite)

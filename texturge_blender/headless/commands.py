@@ -45,6 +45,7 @@ def make(given: Namespace, arguments: list[str]) -> None:
         own.size, own.fps = own.size or footage.size, footage.rate
     scene = studio.new_scene(own, output)
     ready.fit_range(scene, _texts(scene, own))
+    studio.apply_length(scene, own)
     remarks = rendering.check(scene)
     if footage:
         if scene.frame_end > footage.frames + 2:

@@ -15,6 +15,7 @@ from ..core.style import Style
 
 _LOOKS = {name: to_hex(getattr(settings.Look(), f"{name}_color")) for name in ("shadow", "outline", "plate")}
 _COLORS = ("color", "accent", "background", *_LOOKS)
+_FILLED = (*STAGES, *_COLORS, "font", "hold", "length")
 # Broadcast rates, as people type them.
 _NTSC = {"23.976": 24, "23.98": 24, "29.97": 30, "47.952": 48, "59.94": 60, "119.88": 120}
 
@@ -75,7 +76,9 @@ def add_to(parser: argparse.ArgumentParser) -> None:
     for stage in STAGES:
         motion.add_argument(f"--{stage}", metavar="NAME", help=f"a preset or animation for the {stage} stage")
     motion.add_argument("--blueprint", type=path, metavar="FILE", help="a blueprint file")
-    motion.add_argument("--hold", metavar="SECONDS", help="time between the intro and the outro")
+    timing = motion.add_mutually_exclusive_group()
+    timing.add_argument("--hold", metavar="SECONDS", help="time between the intro and the outro")
+    timing.add_argument("--length", metavar="SECONDS", help="of the whole output; the hold fills what is left")
     motion.add_argument("--set", "--param", **pairs, help="a parameter, such as intensity=2 or intro.angle=90")
 
     look = parser.add_argument_group("look (colours are #RRGGBB or #RRGGBBAA)")
@@ -118,13 +121,13 @@ def _setting(typed: str) -> tuple[str, str]:
 
 def templates_in(given: argparse.Namespace) -> list[str]:
     """The options in which a batch may use {fields}."""
-    plain = (getattr(given, name) for name in (*STAGES, *_COLORS, "font", "hold"))
+    plain = (getattr(given, name) for name in _FILLED)
     return [*filter(None, plain), *(value for _, value in (*given.set, *given.settings))]
 
 
 def resolved(given: argparse.Namespace, fill: Callable[[str], str] = str) -> argparse.Namespace:
     """The options checked, with `style` among them. An option that `fill` leaves empty counts as not given."""
-    own = {name: fill(getattr(given, name) or "").strip() or None for name in (*STAGES, *_COLORS, "font", "hold")}
+    own = {name: fill(getattr(given, name) or "").strip() or None for name in _FILLED}
     colors = {name: _color(typed, name) for name in _COLORS if (typed := own[name])}
     groups: dict[str, dict[str, Any]] = {}
     for name in colors.keys() & _LOOKS.keys():
@@ -145,4 +148,6 @@ def resolved(given: argparse.Namespace, fill: Callable[[str], str] = str) -> arg
         parameters={name: filled for name, value in given.set if (filled := fill(value))},
         hold=SECONDS.read(own["hold"], "--hold") if own["hold"] else None,
     )
-    return argparse.Namespace(**{**vars(given), "background": colors.get("background"), "style": style})
+    length = SECONDS.read(own["length"], "--length") if own["length"] else None
+    checked = {"background": colors.get("background"), "length": length, "style": style}
+    return argparse.Namespace(**{**vars(given), **checked})

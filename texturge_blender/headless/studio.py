@@ -11,7 +11,7 @@ import bpy
 
 from .. import ready, register
 from ..core.errors import TexturgeError
-from ..scene import compat
+from ..scene import compat, titles
 from ..scene.timing import size_of
 from .output import Output
 
@@ -64,6 +64,11 @@ def apply_options(scene: Any, options: Namespace, output: Output) -> None:
     if background:
         render.film_transparent = True
         compat.composite_over(scene, background)
+
+
+def apply_length(scene: Any, options: Namespace) -> None:
+    if options.length is not None:
+        ready.set_length(scene, [title.text for title in titles.shown_in(scene)], options.length)
 
 
 def set_rate(scene: Any, rate: Fraction) -> None:

@@ -1,21 +1,46 @@
 """Scene settings for titles."""
 
+import math
 from collections.abc import Iterable
 from typing import Any
 
 import bpy
 
 from .. import api
+from ..core import limits
+from ..core.errors import TexturgeError
+from ..core.fields import SECONDS
 from ..core.style import Style
-from ..scene.timing import frame_range
+from ..scene.timing import frame_range, rate_of
 from .layouts import title
+
+
+def _frames_of(text: Any) -> tuple[int, int]:
+    shown = api.title_of(text)
+    return frame_range(shown.timing, shown.score.duration)
 
 
 def fit_range(scene: Any, texts: Iterable[Any]) -> None:
     """Have the scene play from the first text's start through the first frame after the last one's end."""
-    shown = [api.title_of(text) for text in texts]
-    firsts, lasts = zip(*(frame_range(one.timing, one.score.duration) for one in shown), strict=True)
+    firsts, lasts = zip(*map(_frames_of, texts), strict=True)
     scene.frame_start, scene.frame_end = max(min(firsts), 0), max(*lasts, 0)
+
+
+def set_length(scene: Any, texts: Iterable[Any], seconds: float) -> None:
+    """Have the scene last that long, and each text hold until its outro ends with it."""
+    last = scene.frame_start + max(round(SECONDS.check(seconds, "the length") * rate_of(scene)), 1) - 1
+    if last > limits.FRAME:
+        raise TexturgeError(f"A length of {seconds:g} seconds goes past Blender's last frame. Shorten it.")
+    before = {text: (text.texturge.hold_mode, text.texturge.end_frame) for text in texts}
+    for text in before:
+        text.texturge.hold_mode, text.texturge.end_frame = "FRAME", last - 1
+    needed = max((_frames_of(text)[1] for text in before), default=last)
+    if needed > last:
+        for text, ending in before.items():
+            text.texturge.hold_mode, text.texturge.end_frame = ending
+        least = math.ceil((needed - scene.frame_start + 1) / rate_of(scene) * 100) / 100
+        raise TexturgeError(f"It needs {least:g} seconds, and the length is {seconds:g}. Allow more, or quicken it.")
+    scene.frame_end = last
 
 
 def over_footage(scene: Any, words: str, frame: int) -> Any:
