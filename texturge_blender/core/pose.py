@@ -187,7 +187,7 @@ class Poser:
         return {
             **part,
             "position": (x + right * em, y + up * em, z + sunk - _SHADOW_GAP * em),
-            "shape": [dressed(shape, FLAT, alpha, True)],
+            "shape": [dressed(shape, FLAT, alpha, (level > 0) | ("flat" not in self._kit.looks))],
             "tint": tint,
             "veil": (1.0, 1 - alpha),
             "trim": (level, part["trim"][1]),
