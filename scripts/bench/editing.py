@@ -74,16 +74,17 @@ def bystanders() -> Iterator[str]:
     texturge.register()
     yield f"5,000 objects, no title | {enabled:.3f} | Texturge disabled | {disabled:.3f}"
 
-    turns = [(_two_moving(among=50), _two_moving(among=2)) for _ in range(TURNS)]
-    crowded, alone = map(statistics.median, zip(*turns, strict=True))
-    yield f"50 titles, 2 moving | {crowded:.3f} | those 2 alone | {alone:.3f}"
+    for glyphs in (30, 300):
+        turns = [(_two_moving(glyphs, among=50), _two_moving(glyphs, among=2)) for _ in range(TURNS)]
+        crowded, alone = map(statistics.median, zip(*turns, strict=True))
+        yield f"50 titles of {glyphs} glyphs, 2 moving | {crowded:.3f} | those 2 alone | {alone:.3f}"
 
 
-def _two_moving(among: int) -> float:
-    animated(peers.words(30), three_layers())
-    texturge.animate(peers.plain_text(peers.words(30, 2)), three_layers())
+def _two_moving(glyphs: int, among: int) -> float:
+    animated(peers.words(glyphs), three_layers())
+    texturge.animate(peers.plain_text(peers.words(glyphs, 2)), three_layers())
     for number in range(among - 2):
-        texturge.animate(peers.plain_text(peers.words(30, number)), intro="pop-in", start_frame=200 + number)
+        texturge.animate(peers.plain_text(peers.words(glyphs, number)), intro="pop-in", start_frame=200 + number)
     bpy.context.scene.frame_end = 300
     return replay()
 
