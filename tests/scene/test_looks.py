@@ -74,6 +74,18 @@ def test_write_on_draws_more_and_more(scene):
     assert none == 0 and half / whole == pytest.approx(0.5, abs=0.1)
 
 
+@pytest.mark.parametrize("bevel", [0, 0.03])
+def test_a_pen_narrows_to_the_width_of_an_outline(scene, bevel):
+    curves = {"fill": [[0, 0]], "outline_width": [[0, 0.16], [1, 0]]}
+    text = letter(scene, layers({"curves": curves}))
+    text.data.bevel_depth = bevel
+    outlines = [still(frame)[..., 3].sum() for frame in (1, 13, 25)]
+    texturge.animate(text, layers({"curves": {**curves, "write_on": [[0, 1]]}}))
+    assert not title(text).score.kit.wants.widths
+    assert [still(frame)[..., 3].sum() for frame in (1, 13, 25)] == pytest.approx(outlines, rel=0.04)
+    assert outlines[0] > 1.5 * outlines[1] > outlines[2] == 0
+
+
 def test_blur_spreads_the_same_ink(scene):
     text = letter(scene, layers({"curves": {"blur": [[0, 0.1], [1, 0]]}}), "O")
     text.data.offset = 0

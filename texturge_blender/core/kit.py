@@ -23,7 +23,7 @@ class Wants:
 
     spares: tuple[str, ...] = ()  # characters that stand in for others
     widths: tuple[float, ...] = ()  # of outlines, in em
-    strokes: bool = False  # outlines that can be drawn in part
+    pen: float = 0.0  # the width of a stroke: an outline that can be drawn in part, and narrower
     cards: bool = False  # blurred pictures
     quad: bool = False
     axis: str = ""
@@ -64,6 +64,25 @@ def _levels(layers: list[Layer], channel: str, steps: int) -> tuple[float, ...]:
     return tuple(rung * number for number in range(math.floor(low / rung), math.ceil(high / rung) + 1))
 
 
+def _moving(animations: list[Animation], channel: str) -> list[Layer]:
+    layers = (layer for animation in animations for layer in animation.playing)
+    return [one for one in layers if any(c.channel == channel and not c.mute for c in one.curves)]
+
+
+def _outlines(resting: float, animations: list[Animation]) -> tuple[tuple[float, ...], float]:
+    """The widths that get rings, and the greatest width of all."""
+
+    def widths(layers: list[Layer]) -> tuple[float, ...]:
+        found = (resting + level for level in _levels(layers, "outline_width", _OUTLINE_STEPS))
+        return tuple(width for width in found if width > 1e-4)
+
+    # A pen that swells or narrows needs no rings, and many shapes would slow every frame.
+    writing = _moving([one for one in animations if _moving([one], "write_on")], "outline_width")
+    pens = [layer for layer in writing if 0 <= (reach := _reach(layer, "outline_width"))[0] < reach[1]]
+    every = _moving(animations, "outline_width")
+    return widths([layer for layer in every if layer not in pens]), max(widths(every), default=0.0)
+
+
 def _clusters(text: str) -> list[str]:
     starts = cluster_starts(text).tolist()
     found = (text[a:b] for a, b in zip(starts, [*starts[1:], len(text)], strict=False))
@@ -79,25 +98,21 @@ class Kit:
             self.channels.add("color.a")
         self.tracks = {TRACK_OF[channel].name for channel in self.channels}
 
-        def moving(channel: str) -> list[Layer]:
-            return [one for one in layers if any(c.channel == channel and not c.mute for c in one.curves)]
-
-        resting = look.outline_width * look.outline
-        widths = (resting + level for level in _levels(moving("outline_width"), "outline_width", _OUTLINE_STEPS))
-        self.alphabet = _clusters(next((layer.alphabet for layer in moving("scramble")), ""))
+        widths, pen = _outlines(look.outline_width * look.outline, animations)
+        self.alphabet = _clusters(next((layer.alphabet for layer in _moving(animations, "scramble")), ""))
         if len(self.alphabet) > limits.ALPHABET:
             raise TexturgeError(f"The scramble's alphabet has over {limits.ALPHABET} characters. Use fewer.")
         cased = (twin for one in self.alphabet for twin in (one, one.upper(), one.lower()) if len(twin) == len(one))
         spares = [*(cased if self.alphabet else string.ascii_letters), *string.digits] * ("scramble" in self.channels)
-        varied = moving("font_axis")
+        varied = _moving(animations, "font_axis")
 
         self.shadow = look.shadow or "shadow_color.a" in self.channels
         self.rolls = counts and settings.counter.rolling
         self.sweeps = [name for name in ("highlight", "underline") if name in self.channels]
         self.wants = Wants(
             spares=tuple(dict.fromkeys([*spares, *string.digits * counts])),
-            widths=tuple(width for width in widths if width > 1e-4),
-            strokes="write_on" in self.channels,
+            widths=widths,
+            pen=pen * ("write_on" in self.channels),
             cards="blur" in self.channels or (self.shadow and look.shadow_blur > 0),
             quad=look.plate or bool(self.sweeps) or "cursor" in self.channels,
             axis=varied[0].axis if varied else "",
@@ -105,7 +120,7 @@ class Kit:
             single=bool(self.channels & {"letter_spacing", "scramble"})
             or any(one.unit == "character" and (one.stagger or one.spread or one.vary) for one in layers),
         )
-        self.outline = bool(self.wants.widths)
+        self.outline = bool(self.wants.widths or self.wants.pen)
         self.is_flat = self.shadow or look.outline or self.wants.quad  # anything is drawn in the unlit material
         self.fades = bool(self.channels & {"opacity", "fill", "blur", "cursor"}) or self.rolls
         # The looks of core/rows.py that are drawn besides the solid one.
@@ -115,7 +130,7 @@ class Kit:
         wanted = {
             "tint": bool(self.channels & {"color.a", "outline_color.a"}) or self.is_flat,
             "clip": "mask" in self.channels or self.rolls,
-            "trim": self.wants.cards or (self.outline and self.wants.strokes),
+            "trim": self.wants.cards or self.wants.pen,
             "corner": look.plate and look.plate_radius > 0,
         }
         self.effects = tuple(name for name, on in wanted.items() if on)

@@ -104,7 +104,9 @@ class Poser:
         draft: Draft = {"position": (*self._placer.place(x, y), self._lift + z)}
         if "clip" in self._kit.effects:
             run = self.program.run
-            half = (run.ascent + run.descent) / 2 + (0.02 + max(self._kit.wants.widths, default=0)) * run.em
+            half = (run.ascent + run.descent) / 2 + (
+                0.02 + max((self._kit.wants.pen, *self._kit.wants.widths))
+            ) * run.em
             on = ((value(states, "mask") >= 0.5) | face.masked) / np.float32(half)
             draft["clip"] = (
                 linear(1.0, 0.0, 0.0)[1] * on,
@@ -129,15 +131,18 @@ class Poser:
             "shape": [dressed(shape, SOLID, alpha, level > 0)],
             "tint": tint,
             "veil": (share, 1 - alpha),
-            "trim": (level, 0.0),
+            "trim": (level, 0.0, 0.0),
         }
 
     def _outline(self, draft: Draft, face: Face, states: States, opacity: Any) -> Draft:
         look, wants = self._kit.settings.look, self._kit.wants
-        step = nearest((0.0, *wants.widths), look.outline_width * look.outline + value(states, "outline_width"))
-        shape, drawn = self._tables["rings"][face.shape, step], value(states, "write_on")
-        if wants.strokes:
-            shape = np.where(drawn < 1, self._tables["strokes"][face.shape, step], shape) * (drawn > 0)
+        width, drawn = look.outline_width * look.outline + value(states, "outline_width"), value(states, "write_on")
+        shape = self._tables["rings"][face.shape, nearest((0.0, *wants.widths), width)] if wants.widths else 0
+        narrowed: Any = 0.0
+        if wants.pen:
+            is_stroke = ((drawn < 1) | (width > max(wants.widths, default=0) + 1e-4)) & (width > 1e-4)
+            shape = np.where(is_stroke, self._tables["strokes"][face.shape, 0], shape) * (drawn > 0)
+            narrowed = (1 - width / wants.pen) * is_stroke
         alpha = opacity * np.clip(1 - value(states, "blur") / BLURS[1], 0, 1)  # it has no blurred picture
         if look.outline:
             *tint, share = _over((*look.outline_color[:3], 1.0), states, "outline_color")
@@ -151,7 +156,7 @@ class Poser:
             "shape": [dressed(shape, FLAT if look.outline else SOLID, alpha)],
             "tint": tint,
             "veil": (share, 1 - alpha),
-            "trim": (0.0, 1 - drawn),
+            "trim": (0.0, 1 - drawn, narrowed),
         }
 
     def _depths(self, linear: Linear, z: Any, opacity: Any) -> tuple[Any, Any]:
@@ -190,5 +195,5 @@ class Poser:
             "shape": [dressed(shape, FLAT, alpha, (level > 0) | ("flat" not in self._kit.looks))],
             "tint": tint,
             "veil": (1.0, 1 - alpha),
-            "trim": (level, part["trim"][1]),
+            "trim": (level, *part["trim"][1:]),
         }

@@ -5,7 +5,7 @@ shape: a shape's number times LOOKS, plus its look; 0 draws nothing
 tint, and veil: the tint's share, and 1 - opacity
 rest: where the glyph rests and its angle there, for texture coordinates
 clip: (a, b, c); a point (x, y) of the shape shows where |ax + by + c| <= 1
-trim: the blur, counted in a card's pictures, and the share of a stroke that is not drawn
+trim: the blur, counted in a card's pictures, and the shares of a stroke's length and width that are not drawn
 corner: a plate's corner radius, as shares of its half width and half height
 piece: changes when the pose jumps, so that motion blur sees two objects and leaves no streak
 """
@@ -32,7 +32,7 @@ WIDTHS = {
     "veil": 2,
     "rest": 3,
     "clip": 3,
-    "trim": 2,
+    "trim": 3,
     "corner": 2,
 }
 SHADER_COLUMNS = ("tint", "veil", "rest", "clip", "trim", "corner")

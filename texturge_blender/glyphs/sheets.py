@@ -60,8 +60,11 @@ def ring(polygons: list[Array], inner: float, outer: float, em: float, material:
     return Sheet(points * (em / paths.UNITS), faces[kept], material)
 
 
-def stroke(polygons: list[Array], inner: float, outer: float, material: int) -> Sheet:
-    """A band outside each outline, whose points know how far along it they lie."""
+def stroke(polygons: list[Array], inner: float, outer: float, material: int, hidden: float = 0.0) -> Sheet:
+    """A band outside each outline. A bevel covers `hidden` of its width.
+
+    Each point notes how far inward it lies, from -1 at the outer edge to 0 at the ink's, and how far along.
+    """
     points, along, faces = [np.empty(0, complex)], [np.empty(0)], [np.empty((0, 4), int)]
     for polygon in polygons:
         leaving = np.roll(polygon, -1) - polygon
@@ -77,7 +80,9 @@ def stroke(polygons: list[Array], inner: float, outer: float, material: int) -> 
         points.append(np.append(pairs, pairs[0]))
         along.append(np.repeat(np.append((np.cumsum(length) - length)[corner] / length.sum(), 1), 2))
         faces.append(first + 2 * np.arange(len(corner))[:, None] + (0, 1, 3, 2))
-    return Sheet(np.concatenate(points), np.concatenate(faces), material, np.outer(np.concatenate(along), (0, 0, 1)))
+    notes = np.outer(np.concatenate(along), (0, 0, 1))
+    notes[::2, 1], notes[1::2, 1] = hidden / (outer - inner - hidden), -1
+    return Sheet(np.concatenate(points), np.concatenate(faces), material, notes)
 
 
 class Atlas:

@@ -108,10 +108,10 @@ class Typesetter:
         found |= self._sheets(wants, used, curve)
         quad = catalogue.number("quad", lambda: sheets.QUAD) if wants.quad else 0
 
-        widths = {"varied": len(wants.amounts), "advances": len(wants.amounts), "cards": 1}
+        widths = {"varied": len(wants.amounts), "advances": len(wants.amounts), "rings": len(wants.widths) + 1}
         tables = {}
         for name, rows in found.items():
-            size = (len(catalogue.shapes) + 1, widths.get(name, len(wants.widths) + 1))
+            size = (len(catalogue.shapes) + 1, widths.get(name, 1))
             tables[name] = np.zeros(size, np.float32 if name == "advances" else np.int32)
             tables[name][list(rows)] = np.reshape(list(rows.values()), (-1, size[1]))
         self._used = len(used) + sum(
@@ -129,16 +129,17 @@ class Typesetter:
                 polygons, material = sheets.polygons_of(parts, source.resolution_of(curve)), parts[0].material
                 if kind == "rings":
                     return sheets.ring(polygons, inner, reach + width, em, material)
-                return (
-                    sheets.stroke(polygons, inner * em, (reach + width) * em, material)
-                    if width
-                    else self.atlas.card(polygons, em, material)
-                )
+                if kind == "strokes":
+                    return sheets.stroke(polygons, inner * em, (reach + width) * em, material, curve.bevel_depth)
+                return self.atlas.card(polygons, em, material)
 
             return catalogue.number((kind, number, width), make)
 
-        kinds = ["rings", *["strokes"] * wants.strokes] if wants.widths else []
-        found = {kind: {n: [0, *(sheet(kind, n, width) for width in wants.widths)] for n in used} for kind in kinds}
+        found = {}
+        if wants.widths:
+            found["rings"] = {n: [0, *(sheet("rings", n, width) for width in wants.widths)] for n in used}
+        if wants.pen:
+            found["strokes"] = {number: [sheet("strokes", number, wants.pen)] for number in used}
         return found | ({"cards": {number: [sheet("cards", number)] for number in used}} if wants.cards else {})
 
     @property

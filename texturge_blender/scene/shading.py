@@ -34,8 +34,9 @@ def hidden_share(nodes: Builder, column: Callable[[str], Any], effects: tuple[st
         distance = nodes.vector_math("LENGTH", nodes.vector_math("DIVIDE", beyond, column("corner")))
         shown.append(nodes.math("LESS_THAN", distance, 1.0001))
     if "trim" in effects:
-        (level, cut, _), (pixel, _, along) = nodes.split(column("trim")), nodes.split(own(NOTES_ATTRIBUTE))
-        shown.append(nodes.math("LESS_THAN", nodes.math("ADD", along, cut), 1.0001))
+        (level, cut, narrowed), (pixel, inward, along) = nodes.split(column("trim")), nodes.split(own(NOTES_ATTRIBUTE))
+        farthest = nodes.math("MAXIMUM", nodes.math("ADD", along, cut), nodes.math("SUBTRACT", narrowed, inward))
+        shown.append(nodes.math("LESS_THAN", farthest, 1.0001))
         if cards:
             place = nodes.vector_math("DIVIDE", own(NOTES_ATTRIBUTE), (*cards.size, 1))
             color, alpha = nodes.node("ShaderNodeTexImage", {0: place}, image=cards, extension="CLIP").outputs

@@ -13,7 +13,7 @@ from ..core.channels import Array
 from ..core.errors import TexturgeError
 from ..core.kit import BLURS
 from ..core.model import Blueprint, Preview, Stage
-from ..core.rows import LOOKS, matrices
+from ..core.rows import BLANK, LOOKS, matrices
 from ..core.score import Score
 from ..core.settings import Look, Settings
 from ..glyphs import sheets, source
@@ -107,7 +107,7 @@ def _paint(
         )
         if not (number := int(row["shape"][0]) // LOOKS):
             continue
-        shape, (level, cut) = setter.catalogue.shapes[sharp.get(number, number) - 1], row.get("trim", (0, 0))
+        shape, (level, cut, _) = setter.catalogue.shapes[sharp.get(number, number) - 1], row.get("trim", BLANK["trim"])
         if isinstance(shape, Sheet):
             faces = (list(face) for face in shape.faces)
             polygons = [
