@@ -27,8 +27,8 @@ def _texturge(*arguments: object) -> float:
 def titles() -> Iterator[str]:
     yield "1080p frames | Frames | Stock, s | Texturge, s | Ratio | Largest difference, in 255ths"
     for name, command in (
-        ("A title that moves on every frame", ("render", "Hello Texturge", "--fps", "6")),
-        ("A lower third", ("lower-third", "A Name Here", "And a role", "--fps", "6")),
+        ("A title that moves on every frame", ("render", "Hello Texturge")),
+        ("A lower third", ("lower-third", "A Name Here", "And a role")),
     ):
         with tempfile.TemporaryDirectory() as folder:
             own = _texturge(*command, "-o", f"{folder}/own/####.png")
@@ -60,4 +60,4 @@ def volume() -> Iterator[str]:
                 "".join(f"{at},000 --> {at},900\n{peers.words(24, n)}\n\n" for n, at in enumerate(stamps))
             )
             took = _texturge("captions", subtitles, "--size", "640x360", "-o", f"{folder}/a.mov")
-            yield f"10 captions over {minutes} minutes, as MOV | {took:.1f} |"
+            yield f"10 captions over {minutes} min, as MOV | {took:.1f} |"
