@@ -1,4 +1,5 @@
 import json
+import os
 from pathlib import Path
 
 import bpy
@@ -6,7 +7,7 @@ import numpy as np
 import pytest
 
 from support import decoded, heard, picture
-from texturge_blender.headless import rendering
+from texturge_blender.headless import jobs, rendering
 from texturge_blender.headless.cli import main
 
 SIZE = (256, 144)
@@ -49,14 +50,24 @@ def test_stills_and_exr():
     assert linear[linear[:, 3].argmax()] == pytest.approx((1, 0.1329, 0, 1), abs=1e-3)
 
 
+def test_a_long_render_takes_more_processes_unasked(monkeypatch):
+    counts, run = [], jobs.run
+    monkeypatch.setattr(jobs, "run", lambda given, count, *more: counts.append(count) or run(given, count, *more))
+    assert main([*ORANGE, "-o", "short/#.png"]) == 0 and not counts
+    monkeypatch.setattr(jobs, "_PIXELS_PER_JOB", 1)
+    monkeypatch.setattr(jobs, "cores", lambda: 2)
+    assert main([*ORANGE, "-o", "long/#.png"]) == main([*ORANGE, "-o", "one/#.png", "--jobs", "1"]) == 0
+    assert counts == [2] and len(os.listdir("long")) == len(os.listdir("short"))
+
+
 def test_shards_and_jobs_split_the_frames():
     assert main([*ORANGE, "-o", "whole/#.png"]) == main([*ORANGE, "-o", "jobs/#.png", "--jobs", "2"]) == 0
     for index in (1, 2):
         assert main([*ORANGE, "-o", f"{index}/#.png", "--shard", f"{index}/2"]) == 0
-    whole, jobs, first, second = (
+    whole, split, first, second = (
         {p.name: picture(p).tobytes() for p in Path(name).iterdir()} for name in ("whole", "jobs", "1", "2")
     )
-    assert whole == jobs == first | second and not first.keys() & second.keys()
+    assert whole == split == first | second and not first.keys() & second.keys()
 
 
 def test_captions_dry_run(capfd):

@@ -113,7 +113,7 @@ def run(given: Namespace, arguments: list[str], emit: Callable[[object], object]
             outcome = result.get("error") or f"{result['status']} {result['output']}"
             console.say(f"{progress.advance()}: row {result['row']}: {outcome}")
 
-    if given.jobs > 1 and given.job[1] == 1 and not given.dry_run:
+    if (given.jobs or 1) > 1 and given.job[1] == 1 and not given.dry_run:
         jobs.run(
             arguments, given.jobs, on_line=lambda line: report(json.loads(line)) if line.startswith('{"row"') else None
         )

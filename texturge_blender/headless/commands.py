@@ -1,5 +1,6 @@
 """The commands that make one output."""
 
+import math
 from argparse import Namespace
 from collections.abc import Callable
 from pathlib import Path
@@ -8,6 +9,7 @@ from typing import Any
 from .. import ready
 from ..core import markup, spreadsheets, subtitles
 from ..core.errors import RenderError, TexturgeError
+from ..scene.timing import size_of
 from . import console, jobs, options, rendering, studio
 from .output import Output
 from .video import Footage
@@ -29,6 +31,15 @@ def _texts(scene: Any, own: Namespace) -> list[Any]:
     return (ready.title_card if own.command == "title-card" else ready.lower_third)(
         scene, own.text, own.second, own.style
     )
+
+
+def _job_count(own: Namespace, pixels: int) -> int:
+    if own.job[1] > 1:  # it is one of them
+        return 1
+    # Each would read the files again, which a pipe does not allow, and EEVEE has one GPU to share.
+    files = filter(None, (getattr(own, "file", None), own.blueprint))
+    can_split = all(path.is_file() for path in files) and own.engine != "eevee"
+    return int(own.jobs or (jobs.worthwhile(pixels) if can_split else 1))
 
 
 def make(given: Namespace, arguments: list[str]) -> None:
@@ -54,13 +65,13 @@ def make(given: Namespace, arguments: list[str]) -> None:
     for remark in remarks if own.job[1] == 1 else ():
         console.say(f"texturge: {remark}")
 
-    def helpers(folder: Path) -> None:
-        if any(jobs.run(arguments, own.jobs, f"--pictures={folder}")):
+    def helpers(folder: Path, pictures: int) -> bool:
+        count = _job_count(own, pictures * math.prod(size_of(scene)))
+        if count > 1 and any(jobs.run(arguments, count, f"--pictures={folder}")):
             raise RenderError("A job failed, so the output is not whole.")
+        return count > 1
 
-    work = rendering.Work(
-        own.shard, own.job, own.pictures, helpers if own.jobs > own.job[1] else None, footage, own.job[0] == 1
-    )
+    work = rendering.Work(own.shard, own.job, own.pictures, helpers, footage, own.job[0] == 1)
     made = rendering.save_blend(scene, output, footage) if own.save_blend else rendering.render(scene, output, work)
     if own.job[1] == 1:
         console.say(f"Wrote {made[0]}" if len(made) == 1 else f"Wrote {len(made)} frames to {output.path}")

@@ -9,6 +9,19 @@ from pathlib import Path
 
 import bpy
 
+# A process takes about as long to start as it saves on this many pixels, and some 300 MB.
+_PIXELS_PER_JOB, _MOST_UNASKED = 30 * 1920 * 1080, 4
+
+
+def worthwhile(pixels: int) -> int:
+    """How many processes to render with. Blender saves a picture on one core, while the others wait."""
+    return max(min(pixels // _PIXELS_PER_JOB, cores(), _MOST_UNASKED), 1)
+
+
+def cores() -> int:
+    """Those that this process may use, which on a farm is not all."""
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
 
 def run(arguments: list[str], count: int, *more: str, on_line: Callable[[str], object] = len) -> list[int]:
     """Their exit statuses. `on_line` gets each line that they print to standard output."""

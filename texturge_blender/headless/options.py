@@ -106,7 +106,12 @@ def add_to(parser: argparse.ArgumentParser) -> None:
     output.add_argument(
         "--shard", type=share, default=(1, 1), metavar="I/N", help="do the Ith of N shares of the rows or frames"
     )
-    output.add_argument("--jobs", type=count, default=1, metavar="N", help="processes to run on this machine")
+    output.add_argument(
+        "--jobs",
+        type=count,
+        metavar="N",
+        help="processes to run on this machine (up to 4 for a long render; 1 in batch)",
+    )
     # What --jobs tells each of its processes.
     output.add_argument("--job", type=share, default=(1, 1), help=argparse.SUPPRESS)
     output.add_argument("--pictures", type=Path, help=argparse.SUPPRESS)

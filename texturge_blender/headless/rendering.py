@@ -26,7 +26,8 @@ class Work:
     shard: tuple[int, int] = (1, 1)
     job: tuple[int, int] = (1, 1)
     pictures: Path | None = None  # for one job of several: where its pictures go
-    helpers: Callable[[Path], None] | None = None  # renders the pictures into a folder, in other processes
+    # Given a folder and how many pictures there are, has other processes render them, or declines.
+    helpers: Callable[[Path, int], bool] = lambda _folder, _count: False
     footage: Footage | None = None
     shows_progress: bool = True
 
@@ -61,10 +62,9 @@ def render(scene: Any, output: Output, work: Work) -> list[Path]:
             folder = work.pictures or stack.enter_context(tempfile.TemporaryDirectory(prefix="texturge-"))
             pictures = Output(Path(folder, "#######.png"))
         formats.for_pictures(scene, pictures, temporary=output.is_video)
-        if work.helpers:
-            work.helpers(pictures.path.parent)
-        else:
-            _draw(scene, sorted(set(alike))[work.job[0] - 1 :: work.job[1]], pictures, work.shows_progress)
+        distinct = sorted(set(alike))
+        if not work.helpers(pictures.path.parent, len(distinct)):
+            _draw(scene, distinct[work.job[0] - 1 :: work.job[1]], pictures, work.shows_progress)
         if work.pictures:
             return []
         if output.is_video:

@@ -1,7 +1,6 @@
 """The scene that a command renders: a new one for flat titles, or a template, with the output options applied."""
 
 import math
-import os
 from argparse import Namespace
 from fractions import Fraction
 from pathlib import Path
@@ -13,6 +12,7 @@ from .. import ready, register
 from ..core.errors import TexturgeError
 from ..scene import compat, titles
 from ..scene.timing import size_of
+from . import jobs
 from .output import Output
 
 _BLACK = (0.0, 0.0, 0.0, 1.0)
@@ -55,7 +55,7 @@ def apply_options(scene: Any, options: Namespace, output: Output) -> None:
     if options.samples:
         scene.cycles.samples = scene.eevee.taa_render_samples = options.samples
     if options.job[1] > 1:
-        render.threads_mode, render.threads = "FIXED", max((os.cpu_count() or 1) // options.job[1], 1)
+        render.threads_mode, render.threads = "FIXED", math.ceil(jobs.cores() / options.job[1])
     output.check_size(*size_of(scene))
     background = options.background
     if render.film_transparent and not output.has_alpha and not getattr(options, "over", None):
