@@ -147,15 +147,19 @@ def smear(pixels):
 @pytest.mark.parametrize("engine", ["CYCLES", "EEVEE"])
 def test_motion_blur(scene, tmp_path, engine):
     set_up_render(scene, engine, size=(96, 24), view=4, centre=(1, 0.3), samples=16)
-    scene.render.use_motion_blur, scene.render.motion_blur_shutter, scene.frame_end = True, 1, 12
+    scene.render.motion_blur_shutter, scene.frame_end = 1, 12
     keys = [[0, 0], [2 / 24, 1], [5 / 24, 1, "constant"], [6 / 24, 2]]
     text = animated("I", layers({"curves": {"translation.x": keys, "opacity": [[0, 1, "constant"], [9 / 24, 0]]}}))
     text.data.offset = 0.05
+    sharp = {frame: still(frame)[..., 3].max(axis=0) for frame in (5, 7, 9)}  # resting, jumping and vanishing
+    scene.render.use_motion_blur = True
 
     def check():
-        moving, resting, jumping, vanishing = (smear(still(frame)) for frame in (2, 5, 7, 9))
-        assert moving > 10
-        assert max(resting, jumping, vanishing) <= 3
+        assert smear(still(2)) > 10
+        for frame, columns in sharp.items():
+            is_edge = (columns > 0) & (columns < 255)  # the sampling differs there
+            difference = np.abs(still(frame)[..., 3].max(axis=0) - columns)
+            assert columns.max() > 230 and (difference <= np.where(is_edge, 32, 12)).all()
 
     check()
     with stock_blender(save(tmp_path / "a.blend")):
