@@ -22,7 +22,7 @@ from support import (
 )
 from texturge_blender import ready
 from texturge_blender.core.style import Style
-from texturge_blender.scene import shading
+from texturge_blender.scene import compat, shading
 
 RED, GREEN, BLUE, WHITE = (1, 0, 0, 1), (0, 1, 0, 1), (0, 0, 1, 1), (255, 255, 255, 255)
 
@@ -84,6 +84,18 @@ def test_a_pen_narrows_to_the_width_of_an_outline(scene, bevel):
     assert not title(text).score.kit.wants.widths
     assert [still(frame)[..., 3].sum() for frame in (1, 13, 25)] == pytest.approx(outlines, rel=0.04)
     assert outlines[0] > 1.5 * outlines[1] > outlines[2] == 0
+
+
+@pytest.mark.parametrize("outline", [False, True])
+def test_a_stroke_that_overlaps_itself_has_no_black_patches_in_eevee(scene, outline):
+    curves = {"write_on": [[0, 0], [1, 1]], "fill": [[0, 0]], "outline_width": [[0, 0.12], [1, 0.06]]}
+    white = (1, 1, 1, 1)
+    text = letter(scene, layers({"curves": curves}), "e", outline_color=white, shadow_color=white, shadow_x=0.4)
+    text.texturge.look.outline = text.texturge.look.shadow = outline
+    scene.render.engine = compat.EEVEE
+    for frame in (8, 16, 22):
+        pixels = still(frame)
+        assert pixels[pixels[..., 3] > 200, :3].min() > 180
 
 
 def test_blur_spreads_the_same_ink(scene):

@@ -76,8 +76,9 @@ def _outlines(resting: float, animations: list[Animation]) -> tuple[tuple[float,
         found = (resting + level for level in _levels(layers, "outline_width", _OUTLINE_STEPS))
         return tuple(width for width in found if width > 1e-4)
 
-    # A pen that swells or narrows needs no rings, and many shapes would slow every frame.
-    writing = _moving([one for one in animations if _moving([one], "write_on")], "outline_width")
+    # A pen that swells or narrows needs no rings, and many shapes would slow every frame. On top of a resting
+    # outline it is so thick that a stroke cuts the corners.
+    writing = _moving([one for one in animations if _moving([one], "write_on") and not resting], "outline_width")
     pens = [layer for layer in writing if 0 <= (reach := _reach(layer, "outline_width"))[0] < reach[1]]
     every = _moving(animations, "outline_width")
     return widths([layer for layer in every if layer not in pens]), max(widths(every), default=0.0)
@@ -122,7 +123,7 @@ class Kit:
         )
         self.outline = bool(self.wants.widths or self.wants.pen)
         self.is_flat = self.shadow or look.outline or self.wants.quad  # anything is drawn in the unlit material
-        self.fades = bool(self.channels & {"opacity", "fill", "blur", "cursor"}) or self.rolls
+        self.fades = bool(self.channels & {"opacity", "fill", "blur", "cursor", "write_on"}) or self.rolls
         # The looks of core/rows.py that are drawn besides the solid one.
         looks = {"fading": self.fades, "flat": look.outline or self.wants.quad, "flat-fading": self.is_flat}
         self.looks = tuple(name for name, on in looks.items() if on)

@@ -13,7 +13,7 @@ from .faces import Face, Faces, nearest
 from .kit import BLURS, Kit, Stock
 from .markup import Passage
 from .program import Program
-from .rows import BLANK, FLAT, LOOKS, SOLID, Draft, Rows, dressed
+from .rows import BLANK, FADING, FLAT, LOOKS, SOLID, Draft, Rows, dressed
 from .run import GlyphRun
 from .transform import Linear, Placer
 
@@ -104,9 +104,8 @@ class Poser:
         draft: Draft = {"position": (*self._placer.place(x, y), self._lift + z)}
         if "clip" in self._kit.effects:
             run = self.program.run
-            half = (run.ascent + run.descent) / 2 + (
-                0.02 + max((self._kit.wants.pen, *self._kit.wants.widths))
-            ) * run.em
+            widest = max((self._kit.wants.pen, *self._kit.wants.widths))
+            half = (run.ascent + run.descent) / 2 + (0.02 + widest) * run.em
             on = ((value(states, "mask") >= 0.5) | face.masked) / np.float32(half)
             draft["clip"] = (
                 linear(1.0, 0.0, 0.0)[1] * on,
@@ -138,11 +137,10 @@ class Poser:
         look, wants = self._kit.settings.look, self._kit.wants
         width, drawn = look.outline_width * look.outline + value(states, "outline_width"), value(states, "write_on")
         shape = self._tables["rings"][face.shape, nearest((0.0, *wants.widths), width)] if wants.widths else 0
-        narrowed: Any = 0.0
+        is_stroke: Any = False
         if wants.pen:
             is_stroke = ((drawn < 1) | (width > max(wants.widths, default=0) + 1e-4)) & (width > 1e-4)
             shape = np.where(is_stroke, self._tables["strokes"][face.shape, 0], shape) * (drawn > 0)
-            narrowed = (1 - width / wants.pen) * is_stroke
         alpha = opacity * np.clip(1 - value(states, "blur") / BLURS[1], 0, 1)  # it has no blurred picture
         if look.outline:
             *tint, share = _over((*look.outline_color[:3], 1.0), states, "outline_color")
@@ -153,10 +151,11 @@ class Poser:
         return {
             **draft,
             "position": (x, y, z - _OUTLINE_GAP * self.program.run.em),
-            "shape": [dressed(shape, FLAT if look.outline else SOLID, alpha)],
+            # In a solid look, EEVEE draws black where a stroke's hidden part overlaps its drawn one.
+            "shape": [dressed(shape, FLAT if look.outline else SOLID, alpha, is_stroke)],
             "tint": tint,
             "veil": (share, 1 - alpha),
-            "trim": (0.0, 1 - drawn, narrowed),
+            "trim": (0.0, 1 - drawn, wants.pen and (1 - width / wants.pen) * is_stroke),
         }
 
     def _depths(self, linear: Linear, z: Any, opacity: Any) -> tuple[Any, Any]:
@@ -189,10 +188,11 @@ class Poser:
             value(states, f"shadow_offset.{axis}") + rest * look.shadow
             for axis, rest in (("x", look.shadow_x), ("y", look.shadow_y))
         )
+        is_soft = "flat" not in self._kit.looks or (level > 0) | (part["shape"][0] % 2 == FADING)
         return {
             **part,
             "position": (x + right * em, y + up * em, z + sunk - _SHADOW_GAP * em),
-            "shape": [dressed(shape, FLAT, alpha, (level > 0) | ("flat" not in self._kit.looks))],
+            "shape": [dressed(shape, FLAT, alpha, is_soft)],
             "tint": tint,
             "veil": (1.0, 1 - alpha),
             "trim": (level, *part["trim"][1:]),
