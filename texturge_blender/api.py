@@ -70,7 +70,8 @@ def animate(
     before = {name: rna.copied(own[name]) for name in _SET_BY_ANIMATE if name in own}
     text_settings.reset_parameters(text)
     if is_shared:
-        own.blueprint, own.token = action, own.token if action == previous else ""
+        blueprints.assign(action, text)
+        own.token = own.token if action == previous else ""
     else:
         blueprints.give(action, text)
     # Written this way, they do not make Blender fill the whole text again.

@@ -15,6 +15,7 @@ from ..core.errors import TexturgeError
 from ..core.model import FORMAT, STAGES, Animation, Blueprint, Layer, Preview, Stage, Transitions
 from . import fcurves, stored
 from .precision import Exact
+from .properties import edited
 
 presets.user_folder = Path(
     os.environ.get("TEXTURGE_PRESETS") or bpy.utils.user_resource("SCRIPTS", path="presets/texturge")
@@ -75,9 +76,16 @@ def add_layer(action: Any, animation: Any, layer: Layer) -> Any:
     return item
 
 
+def assign(action: Any, text: Any) -> None:
+    """Written this way, it does not make Blender fill the whole text again."""
+    text.texturge.property_unset("blueprint")
+    text.texturge["blueprint"] = action
+    edited.add(text.session_uid)
+
+
 def give(action: Any, text: Any) -> None:
     """Make it this text's own: a duplicate of the text gets a copy, and it goes with the text's animation."""
-    text.texturge.blueprint = action
+    assign(action, text)
     text.texturge.token = action.texturge.token = uuid.uuid4().hex
 
 

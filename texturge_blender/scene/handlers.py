@@ -5,7 +5,7 @@ from typing import Any
 
 import bpy
 
-from . import main_thread, mirror, saving, sound, titles
+from . import main_thread, mirror, saving, sound, surroundings, titles
 from .timing import Clock
 from .title import Stale, Title
 
@@ -32,20 +32,28 @@ def _note_edits(depsgraph: Any) -> None:
                 titles.doubt_if_objects_came_or_went()
 
 
-def _is_ready(title: Title, scene: Any, clock: Clock, parks_after: float = 0) -> bool:
-    try:
-        return title.is_fresh(scene, clock.rate) and title.feed.is_ready(scene, clock, parks_after)
-    except Exception:  # reported by the update that follows
-        return False
+def _waiting(scene: Any, depsgraph: Any, clock: Clock, parks_after: float) -> list[Title]:
+    """The titles that are seen or heard, and lack fresh rows."""
+    titles.mark_edited_settings()
+    answers, found = surroundings.now(scene), []
+    for title in list(titles.known.values()):
+        try:
+            if title.is_fresh(answers) and title.feed.is_ready(scene, clock, parks_after):
+                continue
+            if title.text.evaluated_get(depsgraph).is_evaluated or (not clock.renders and sound.is_heard(title, scene)):
+                found.append(title)
+        except Exception:  # reported by the update that follows
+            found.append(title)
+    return found
 
 
 def _update(title: Title, scene: Any, depsgraph: Any, clock: Clock, playing: bool, parks_after: float) -> None:
     text = title.text
     if not titles.is_animated(text):
         return titles.doubt()
-    if not text.evaluated_get(depsgraph).is_evaluated or (text.data.is_editmode and not clock.renders):
+    if text.data.is_editmode and not clock.renders:
         return None
-    if not title.is_fresh(scene, clock.rate):
+    if not title.is_fresh(surroundings.now(scene)):
         title.refresh(scene, depsgraph, viewing=not clock.renders, editing=not playing)
     return title.feed.supply(scene, clock, playing and not title.restless, 0 if title.restless else parks_after)
 
@@ -55,7 +63,7 @@ def show(scene: Any, depsgraph: Any, playing: bool) -> None:
     clock = Clock.of(scene, depsgraph.mode == "RENDER")
     # Parking makes Blender rebuild its relations, which pays only among many titles, and for a long enough rest.
     parks_after = 24 + titles.objects_seen / 5 if len(titles.known) >= _MANY and playing and not clock.renders else 0
-    waiting = [title for title in list(titles.known.values()) if not _is_ready(title, scene, clock, parks_after)]
+    waiting = _waiting(scene, depsgraph, clock, parks_after)
     # The viewport must not take the table away from a render.
     if (waiting or titles.in_doubt()) and (clock.renders or not bpy.app.is_job_running("RENDER")):
         main_thread.run(lambda: _update_all(scene, depsgraph, clock, playing, parks_after))
@@ -66,9 +74,8 @@ def _update_all(scene: Any, depsgraph: Any, clock: Clock, playing: bool, parks_a
     for _ in range(2):  # an update may find that its text or rig is gone
         if titles.in_doubt():
             titles.search()
-        for title in list(titles.known.values()):
-            if not _is_ready(title, scene, clock, parks_after):
-                titles.guarded(title, _update, scene, depsgraph, clock, playing, parks_after)
+        for title in _waiting(scene, depsgraph, clock, parks_after):
+            titles.guarded(title, _update, scene, depsgraph, clock, playing, parks_after)
         if not titles.in_doubt():
             if not clock.renders:
                 sound.keep_in_step(scene, list(titles.known.values()))
@@ -124,9 +131,14 @@ def _mirror_view(title: Title, view_layer: Any) -> None:
 def _when_idle() -> None:
     """Complete the tables while nothing is being edited, so that playing and rendering find them ready."""
     scene = bpy.context.scene
+    answers = surroundings.now(scene)
     for title in [] if bpy.app.is_job_running("RENDER") else list(titles.known.values()):
-        if _is_ready(title, scene, Clock.of(scene, False)):
-            title.feed.complete_if_small(scene)
+        titles.guarded(title, _complete_if_fresh, scene, answers)
+
+
+def _complete_if_fresh(title: Title, scene: Any, answers: surroundings.Answers) -> None:
+    if title.is_fresh(answers) and title.feed.is_ready(scene, Clock.of(scene, False), 0):
+        title.feed.complete_if_small(scene)
 
 
 def _cancel_idle() -> None:

@@ -11,6 +11,8 @@ _SETTINGS = (
     *("visible_shadow", "is_holdout", "is_shadow_catcher", "hide_probe_volume", "hide_probe_sphere"),
     *("hide_probe_plane", "hide_select", "show_in_front", "show_wire", "display_type", "color", "pass_index"),
     "lightgroup",
+    # Not driven unless it is keyed: one driver on it makes Blender walk the whole scene half as long again each frame.
+    "hide_viewport",
 )
 _NOT_COPIED = frozenset(("is_active", "show_expanded", "use_pin_to_last", "use_apply_on_spline", "show_on_cage"))
 _active = 0  # the session_uid of the selected, active object before the latest edit
@@ -40,15 +42,14 @@ def settings(text: Any, player: Any) -> None:
 
 def _copy(source: Any, target: Any, names: Any, keyed: set[str], prefix: str) -> None:
     """Keyed settings are followed by drivers, which need no add-on."""
-    animation = target.id_data.animation_data
-    driven = {fcurve.data_path for fcurve in animation.drivers} if animation else set()
+    driven = rna.followed(target.id_data)
     for name in names:
         path, value = prefix + name, getattr(source, name)
         if path not in keyed:
             if path in driven:
                 target.driver_remove(name)
             rna.assign(target, name, value)
-        elif path not in driven:
+        elif driven.get(path) != source.id_data:  # a duplicate's driver still reads the original
             for index in range(len(value)) if hasattr(value, "__len__") else (-1,):
                 rna.follow(target, name, index, source.id_data, path)
 
@@ -75,13 +76,13 @@ def _modifiers(text: Any, player: Any, keyed: set[str]) -> None:
 
 def _node_inputs(source: Any, copy: Any, keyed: set[str]) -> None:
     player = copy.id_data
-    driven = {fcurve.data_path for fcurve in player.animation_data.drivers}
+    driven = rna.followed(player)
     for socket in source.node_group.interface.items_tree:
         value = compat.get_input(source, socket.identifier) if socket.item_type == "SOCKET" else None
         if value is None:
             continue
         path = compat.input_path(source, socket.identifier)
-        if path in keyed and path not in driven:
+        if path in keyed and driven.get(path) != source.id_data:
             for index in range(len(value)) if hasattr(value, "__len__") else (-1,):
                 rna.follow(player, path, index, source.id_data, path)
         elif path not in keyed:

@@ -68,7 +68,7 @@ def pin(text: Any, scene: Any, placement: Placement, score: Score) -> None:
     if text.parent != camera:
         text.parent, text.rotation_euler = camera, (0, 0, 0)
         text.matrix_parent_inverse.identity()
-    driven = any(one.driver and rna.followed_by(one) == lens for one in rna.fcurves_of(text))
+    driven = rna.followed(text).get("location") == lens
     if is_zooming:
         if not driven:
             rna.follow(text, "location", 2, lens, "lens", is_array=False)

@@ -220,13 +220,10 @@ HOLD_MODES = [
 ]
 TextData = _group(
     "Text",
-    # No callback: with one, Blender would fill the whole text again whenever a script changes the animation.
     blueprint=props.PointerProperty(
-        name="Blueprint",
-        description="The animations that this text plays",
         type=bpy.types.Action,
         poll=lambda _, action: is_blueprint(action),
-        override=_OVERRIDABLE,
+        **_common("Blueprint", "The animations that this text plays"),
     ),
     token=props.StringProperty(description="Equals the token of a blueprint that was made for this text"),
     player=props.PointerProperty(

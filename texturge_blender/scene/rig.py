@@ -14,7 +14,6 @@ from .node_builder import MARK
 
 _PLAYER, _SHAPES = "Player", "Shapes"
 _LONG_TEXT = 2000  # characters
-_VISIBILITY = ("hide_viewport", "hide_render")
 
 
 def is_player(candidate: Any) -> bool:
@@ -121,7 +120,7 @@ def build(text: Any, taken: set[Any]) -> None:
     if shapes_of(player) != shapes:
         Inputs(player).set(Shapes=shapes)
         own_modifier(player).node_group = own_modifier(player).node_group  # makes Blender see the new dependency
-    for name in _VISIBILITY:
+    for name in ("hide_viewport", "hide_render"):
         rna.assign(shapes, name, True)
     for collection in shapes.users_collection:  # appending links it to the scene
         if collection.is_editable and not collection.override_library:
@@ -137,10 +136,8 @@ def attach(text: Any, player: Any) -> None:
     for name in ("matrix_basis", "matrix_parent_inverse"):
         if not getattr(player, name).is_identity:
             setattr(player, name, getattr(player, name).Identity(4))
-    drivers = player.animation_data.drivers if player.animation_data else ()
-    followed = {fcurve.data_path for fcurve in drivers if rna.followed_by(fcurve) == text}
-    for name in set(_VISIBILITY) - followed:
-        rna.follow(player, name, -1, text, name)
+    if rna.followed(player).get("hide_render") != text:
+        rna.follow(player, "hide_render", -1, text, "hide_render")
 
 
 def spare_fill(text: Any) -> None:

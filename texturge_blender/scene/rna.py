@@ -97,7 +97,7 @@ def follow(struct: Any, name: str, index: int, source: Any, path: str, is_array:
     target.data_path = "node_tree." * bool(owner) + path + f"[{index}]" * (is_array and index >= 0)
 
 
-def followed_by(fcurve: Any) -> Any:
-    """The data-block that a driver made by `follow` reads."""
-    variables = fcurve.driver.variables
-    return variables[0].targets[0].id if variables else None
+def followed(block: Any) -> dict[str, Any]:
+    """For each driven path, the data-block that it reads, if `follow` made its driver."""
+    drivers = block.animation_data.drivers if block.animation_data else ()
+    return {one.data_path: one.driver.variables[0].targets[0].id if one.driver.variables else None for one in drivers}

@@ -46,9 +46,13 @@ def _add(title: Title, scene: Any) -> Any:
     return strip
 
 
+def is_heard(title: Title, scene: Any) -> bool:
+    return bool(title.text.texturge.sounds) and scene in title.text.users_scene
+
+
 def keep_in_step(scene: Any, titles: list[Title]) -> None:
     """`titles` are all of the file's."""
-    sounding = [title for title in titles if title.text.texturge.sounds and scene in title.text.users_scene]
+    sounding = [title for title in titles if is_heard(title, scene)]
     if not (sounding or scene.sequence_editor) or scene.library or any(title.stale for title in sounding):
         return
     strips = scene.sequence_editor.strips if scene.sequence_editor else ()

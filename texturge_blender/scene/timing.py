@@ -26,10 +26,7 @@ class Timing(NamedTuple):
         if mode == "FRAME":
             return cls(start, rate, None, (settings.end_frame - start) / rate)
         if mode == "MARKER" and settings.end_marker:
-            marker = scene.timeline_markers.get(settings.end_marker)
-            if marker is None:
-                raise TexturgeError(f'The timeline has no marker "{settings.end_marker}". Choose another for the end.')
-            return cls(start, rate, None, (marker.frame - start) / rate)
+            return cls(start, rate, None, (marker_frame(scene, settings.end_marker) - start) / rate)
         return cls(start, rate)
 
     def seconds(self, frames: Any) -> Any:
@@ -37,6 +34,13 @@ class Timing(NamedTuple):
 
     def frame(self, seconds: Any) -> Any:
         return self.start + seconds * self.rate
+
+
+def marker_frame(scene: Any, name: str) -> int:
+    marker = scene.timeline_markers.get(name)
+    if marker is None:
+        raise TexturgeError(f'The timeline has no marker "{name}". Choose another for the end.')
+    return int(marker.frame)
 
 
 def frame_range(timing: Timing, duration: float) -> tuple[int, int]:
@@ -70,13 +74,12 @@ class Clock(NamedTuple):
     """How a scene is being played: what every title's rows must suit."""
 
     frame: float
-    rate: float
     renders: bool
     blurs: bool  # the shutter's times fall between the samples
 
     @classmethod
     def of(cls, scene: Any, renders: bool) -> "Clock":
-        return cls(scene.frame_current_final, rate_of(scene), renders, renders and blurs(scene))
+        return cls(scene.frame_current_final, renders, renders and blurs(scene))
 
 
 def range_of(scene: Any) -> tuple[float, float]:

@@ -2,6 +2,7 @@
 
 import enum
 import sys
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
@@ -11,14 +12,13 @@ from ..core.score import Score
 from ..core.settings import Cue, Settings
 from ..glyphs import source
 from ..glyphs.source import Content
-from . import audition, blueprints, mirror, placement, rig, text_settings
+from . import audition, blueprints, mirror, placement, rig, surroundings, text_settings
 from .feed import Feed
 from .plan import Plan
 from .player import Player, Staging
-from .properties import edited
 from .restless import can_reflow
 from .shapes import Shapes
-from .timing import Timing, rate_of
+from .timing import Timing, marker_frame, rate_of
 from .view import View
 
 
@@ -41,7 +41,7 @@ class Title:
     feed: Feed
 
     def __init__(self, text: Any) -> None:
-        self.text, self._uid = text, text.session_uid
+        self.text = text
         self.player = Player(text.texturge.player)
         self.shapes = Shapes(rig.shapes_of(self.player.object))
         self._rig = rig.identity(self.player.object)
@@ -53,46 +53,46 @@ class Title:
         self.recorded: object = None  # what a restless title's saved frames were made from
         self.cues: tuple[Cue, ...] = ()
         self._action: Any = None
-        self._polled: Any = None
+        self._answers = self._agreed = surroundings.NONE
         self._worn: Any = None
         self._inputs: Any = None
         self._box: Any = None
-        self._words, self._rate = (Content.in_style("", 0), ""), 0.0
+        self._words = (Content.in_style("", 0), "")
         self._stamp = ""
         self._unsettled = self._reflows = self._needs_rest = self._realized = False
 
     def has_rig(self, player: Any) -> bool:
         return self._rig == rig.identity(player)
 
-    def is_fresh(self, scene: Any, rate: float) -> bool:
-        """Quick enough for every frame. What Blender reports no edit of is compared."""
-        own = self.text.texturge
-        if self.stale or self._unsettled or self._uid in edited or rate != self._rate or own.blueprint != self._action:
+    def is_fresh(self, answers: surroundings.Answers) -> bool:
+        """Quick enough for every title on every frame. Of the text, only a removed cue goes unreported."""
+        if self.stale or self._unsettled or not (answers is self._agreed or self._answers <= answers):
             return False
-        return len(own.cues) == len(self.cues) and (self._polled is None or self._polled == self._poll(scene))
+        self._agreed = answers
+        return not self.cues or len(self.text.texturge.cues) == len(self.cues)
 
-    def _poll(self, scene: Any) -> Any:
-        """What it depends on in the scene, if anything."""
+    def _questions(self) -> Iterator[surroundings.Question]:
+        """What it depends on in the scene."""
         own, wishes = self.text.texturge, self.settings.placement
-        found = (
-            own.hold_mode == "MARKER" and Timing.of(own, scene),
-            wishes.pin != "none" and placement.camera_frame(scene),
-            wishes.exact_colors and (View.of(scene),),
-        )
-        return found if any(found) else None
+        yield (rate_of,)
+        if own.hold_mode == "MARKER":
+            yield marker_frame, own.end_marker
+        if wishes.pin != "none":
+            yield (placement.camera_frame,)
+        if wishes.exact_colors:
+            yield (View.of,)
 
     def refresh(self, scene: Any, depsgraph: Any, viewing: bool = False, editing: bool = False) -> None:
         """`viewing`: for the viewport, which may be auditioning a layer. `editing`: values not keyed yet count."""
         text, evaluated, own, stale = self.text, self.text.evaluated_get(depsgraph), self.text.texturge, self.stale
-        if self._uid in edited or len(own.cues) != len(self.cues):
+        if len(own.cues) != len(self.cues):
             stale |= Stale.SETTINGS
         if own.blueprint != self._action:
             stale |= Stale.BLUEPRINT
-        edited.discard(self._uid)
         self.stale = stale  # until all has gone well
-        if stale & Stale.OBJECT:
+        if stale & Stale.OBJECT or (stale & Stale.BLUEPRINT and text.animation_data):  # any Action may be the text's
             stale |= self._follow_object()
-        if stale & (Stale.OBJECT | Stale.TEXT | Stale.BLUEPRINT):  # the last, since any Action may be the text's
+        if stale & (Stale.OBJECT | Stale.TEXT | Stale.BLUEPRINT):
             self._reflows = can_reflow(text)
         if stale & Stale.TEXT or self._reflows:
             self._words = (Content.of(evaluated.data), source.style_of(evaluated))
@@ -119,8 +119,8 @@ class Title:
 
         self.restless = self._reflows or reader.is_live
         self._unsettled = self.restless or auditions or reader.is_previewing
-        self._action, self._rate, self._polled = own.blueprint, rate_of(scene), self._poll(scene)
-        self.stale, self.error = Stale(0), ""
+        self._action, self._answers = own.blueprint, surroundings.ask(scene, self._questions())
+        self.stale, self.error, self._agreed = Stale(0), "", self._answers
         rig.hide_source(text, True)
 
     def _follow_object(self) -> Stale:

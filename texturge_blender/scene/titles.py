@@ -8,7 +8,8 @@ from typing import Any
 import bpy
 
 from ..core.errors import TexturgeError
-from . import blueprints, mirror, rig
+from . import blueprints, mirror, rig, surroundings
+from .properties import edited
 from .title import Stale, Title
 
 # By the text's session_uid. Emptied whenever Blender may have moved its data: on load, undo and redo.
@@ -61,6 +62,7 @@ def is_animated(candidate: Any) -> bool:
 def forget() -> None:
     global objects_seen
     known.clear()
+    surroundings.forget()
     objects_seen = -1
 
 
@@ -84,6 +86,12 @@ def mark(stale: Stale) -> None:
     edits += 1
     for title in known.values():
         title.stale |= stale
+
+
+def mark_edited_settings() -> None:
+    while edited:
+        if title := known.get(edited.pop()):
+            title.stale |= Stale.SETTINGS
 
 
 def search() -> None:
@@ -165,6 +173,7 @@ def fresh(text: Any) -> Title:
             f'"{text.name}" is linked from a file that was saved without its letters. Save that file again.'
         )
     title = known[text.session_uid]
+    mark_edited_settings()
     title.stale = Stale.ALL
     with undisturbed():
         title.refresh(scene, depsgraph)
