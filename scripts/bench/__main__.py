@@ -7,11 +7,11 @@ import bpy
 import texturge_blender as texturge
 from texturge_blender.headless import console
 
-from . import editing, features, playback, rendering
+from . import crowds, editing, features, playback, rendering
 
 _ALL = (
     *(rendering.volume, rendering.titles),  # first, while no other process has set the peak of memory
-    *(playback.playback, editing.set_up, editing.edits, editing.bystanders, editing.enabling),
+    *(playback.playback, editing.set_up, editing.edits, editing.enabling, crowds.bystanders, crowds.crowds),
     *(features.every_preset, features.features, features.shaping, features.long_titles),
 )
 TABLES = {table.__name__: table for table in _ALL}

@@ -1,4 +1,4 @@
-"""What setting up and editing cost, and what scenes pay for titles that are at rest or absent."""
+"""What enabling, setting up and editing cost."""
 
 import statistics
 import subprocess
@@ -12,7 +12,7 @@ import texturge_blender as texturge
 from texturge_blender.scene import blueprints
 
 from . import peers
-from .playback import TURNS, animated, replay, seconds, three_layers
+from .playback import animated, replay, seconds, three_layers
 
 
 def set_up() -> Iterator[str]:
@@ -61,32 +61,6 @@ def edits() -> Iterator[str]:
     for name, change in changes.items():
         own = _edit(change)
         yield f"{name} | {own:.1f} | {own / plain:.2f}x"
-
-
-def bystanders() -> Iterator[str]:
-    yield "Scene | ms a frame | Compared with | ms a frame"
-    scene = peers.empty_scene()
-    for _ in range(5000):
-        scene.collection.objects.link(bpy.data.objects.new("Other", None))
-    enabled = replay()
-    texturge.unregister()
-    disabled = replay()
-    texturge.register()
-    yield f"5,000 objects, no title | {enabled:.3f} | Texturge disabled | {disabled:.3f}"
-
-    for glyphs in (30, 300):
-        turns = [(_two_moving(glyphs, among=50), _two_moving(glyphs, among=2)) for _ in range(TURNS)]
-        crowded, alone = map(statistics.median, zip(*turns, strict=True))
-        yield f"50 titles of {glyphs} glyphs, 2 moving | {crowded:.3f} | those 2 alone | {alone:.3f}"
-
-
-def _two_moving(glyphs: int, among: int) -> float:
-    animated(peers.words(glyphs), three_layers())
-    texturge.animate(peers.plain_text(peers.words(glyphs, 2)), three_layers())
-    for number in range(among - 2):
-        texturge.animate(peers.plain_text(peers.words(glyphs, number)), intro="pop-in", start_frame=200 + number)
-    bpy.context.scene.frame_end = 300
-    return replay()
 
 
 def enabling() -> Iterator[str]:

@@ -207,6 +207,32 @@ def every_panel():
     texturge.remove(text)
 
 
+def playing_a_crowd():
+    scene, titles = bpy.context.scene, importlib.import_module(f"{PACKAGE}.scene.titles")
+    crowd = [bpy.data.objects.new("Crowd", bpy.data.curves.new("Crowd", "FONT")) for _ in range(8)]
+    slide = {"animations": [{"name": "a", "layers": [{"curves": {"translation.x": [[0, 0], [0.25, 6]]}}]}]}
+    for number, text in enumerate(crowd):
+        scene.collection.objects.link(text)
+        text.data.body = "I"
+        texturge.animate(text, slide, start_frame=5 + 3 * number)
+    scene.frame_end = 40
+    scene.frame_set(1)
+    run("screen.animation_play", "INVOKE_DEFAULT")
+    yield 1.0
+    edits, rest, seen = titles.edits, None, set()
+    while len(seen) < 25:
+        yield 0.03
+        travel = np.clip(scene.frame_current - 5 - 3 * np.arange(8), 0, 6)
+        starts = np.sort([matrix.translation.x for matrix in letters()]) - np.sort(travel)
+        rest = starts[0] if rest is None else rest
+        assert np.allclose(starts, rest, atol=1e-3), (scene.frame_current, starts)
+        seen.add(scene.frame_current)
+    assert titles.edits == edits and all(titles.known[one.session_uid].player.parked_on for one in crowd)
+    run("screen.animation_cancel", "INVOKE_DEFAULT")
+    bpy.data.batch_remove(crowd)
+    yield 0.3
+
+
 def render_in_the_window():
     scene, text = bpy.context.scene, bpy.data.objects["Text"]
     scene.render.engine, scene.cycles.samples, scene.cycles.use_denoising = "CYCLES", 1, False

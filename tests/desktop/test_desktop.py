@@ -10,7 +10,17 @@ from support import ROOT, picture
 
 BLENDER = os.environ.get("TEXTURGE_BLENDER")
 pytestmark = pytest.mark.skipif(not BLENDER, reason="TEXTURGE_BLENDER names no desktop Blender")
-STEPS = ("start", "clicks", "retyping", "undo_and_redo", "picker", "keys", "every_panel", "render_in_the_window")
+STEPS = (
+    "start",
+    "clicks",
+    "retyping",
+    "undo_and_redo",
+    "picker",
+    "keys",
+    "every_panel",
+    "playing_a_crowd",
+    "render_in_the_window",
+)
 
 
 @pytest.fixture(scope="module")

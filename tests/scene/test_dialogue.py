@@ -151,9 +151,10 @@ def test_long_dialogue_turns_pages(scene, tmp_path):
     assert_plays_without_texturge(tmp_path, (3, 40, 70, 100, 240))
 
 
-def test_sound_follows_retiming_and_is_heard(scene, tmp_path):
+@pytest.mark.parametrize("hidden", [False, True])
+def test_sound_follows_retiming_and_is_heard(scene, tmp_path, hidden):
     text = typed("a<wait=0.4>b <wait=0.2>c")
-    text.texturge.sounds.add().volume = 1
+    text.texturge.sounds.add().volume, text.hide_viewport = 1, hidden
     points_at(2)
     text.texturge.start_frame = 7
     set_up_render(scene, size=(16, 16), samples=1)

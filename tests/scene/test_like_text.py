@@ -4,7 +4,20 @@ import bpy
 import pytest
 
 import texturge_blender as texturge
-from support import animated, census, distance, drawn, holding, key, points, points_at, save, set_up_render, still
+from support import (
+    animated,
+    census,
+    distance,
+    drawn,
+    holding,
+    key,
+    points,
+    points_at,
+    save,
+    set_up_render,
+    still,
+    stock_blender,
+)
 
 
 @pytest.fixture
@@ -41,6 +54,39 @@ def test_hiding_hides_the_letters(text):
             assert bool(len(points_at(2)) if name == "hide_viewport" else still()[..., 3].any()) != hidden
     text.hide_set(True)
     assert not len(points())
+
+
+def test_a_text_that_only_renders_show_can_be_edited_and_saved(text, tmp_path):
+    set_up_render(bpy.context.scene, centre=(0, 1))
+    text.hide_viewport = True
+    assert not len(points_at(2))
+    narrow = still()[..., 3].any(axis=0).sum()
+    text.data.body = "II"
+    assert still()[..., 3].any(axis=0).sum() > narrow > 0
+    text.data.body = "III"
+    with stock_blender(save(tmp_path / "a.blend")):
+        assert not len(points_at(3)) and still()[..., 3].any(axis=0).sum() > 2 * narrow
+        bpy.data.objects["Text"].hide_render = True
+        assert not still()[..., 3].any()
+
+
+def test_keyed_visibility_is_followed_by_each_duplicate(text, tmp_path):
+    key(text, "location", (1, (0, 0, 0)))
+    points_at(2)
+    assert [one.data_path for one in text.texturge.player.animation_data.drivers] == ["hide_render"]
+    (bag,) = text.animation_data.action.layers[0].strips[0].channelbags
+    hiding = bag.fcurves.new("hide_viewport").keyframe_points
+    for frame, hidden in ((1, 0), (5, 1), (9, 0)):
+        hiding.insert(frame, hidden).interpolation = "CONSTANT"
+    assert [bool(len(points_at(frame))) for frame in (5, 9, 6, 2)] == [False, True, False, True]
+    text.select_set(True)
+    bpy.ops.object.duplicate()
+    points_at(3)
+    text.animation_data_clear()
+    text.hide_viewport = False
+    assert [len(points_at(frame)) for frame in (5, 9)] == [4, 8]
+    with stock_blender(save(tmp_path / "a.blend")):
+        assert [len(points_at(frame)) for frame in (5, 9)] == [4, 8]
 
 
 @pytest.mark.parametrize("linked", [False, True])

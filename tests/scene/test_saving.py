@@ -20,7 +20,6 @@ from support import (
     holding,
     key,
     layers,
-    movie,
     points_at,
     save,
     set_up_render,
@@ -238,6 +237,41 @@ def test_the_first_format_still_opens_and_plays(scene):
     assert [cue.text for cue in title(bpy.data.objects["Cues"]).cues] == ["One", "<i>Two</i>"]
 
 
+@pytest.mark.parametrize("overridden", [False, True])
+def test_a_title_of_the_first_format_plays_among_new_ones(scene, tmp_path, overridden):
+    with bpy.data.libraries.load(str(DATA / "format-1.blend"), link=overridden) as (_, wanted):
+        wanted.objects = ["Title"]
+    (text,) = wanted.objects
+    for part in (text, text.texturge.player):
+        if scene.collection not in part.users_collection:
+            scene.collection.objects.link(part)
+    frames = (4, 9, 30, 200, 6)
+    expected = [points_at(frame) for frame in frames]
+    if overridden:
+        text = text.override_create(remap_local_usages=True)
+    for _ in range(8):
+        animated("I", intro="pop-in", start_frame=240)
+    for frame, shown in zip(frames, expected, strict=True):
+        assert distance(points_at(frame), shown) < 1e-4
+    text.hide_viewport = True
+    assert not len(points_at(9))
+    text.hide_viewport = False
+    assert_plays_without_texturge(tmp_path, frames)
+
+
+def test_an_override_keeps_an_animation_of_its_own(library, tmp_path):
+    (path, start), scene = library, bpy.context.scene
+    with bpy.data.libraries.load(path, link=True) as (_, wanted):
+        wanted.collections = ["Titles"]
+    scene.collection.children.link(wanted.collections[0])
+    wanted.collections[0].override_hierarchy_create(scene, bpy.context.view_layer, do_fully_editable=True)
+    scene.collection.children.unlink(wanted.collections[0])
+    (text,) = (obj for obj in scene.objects if obj.type == "FONT" and obj.override_library)
+    texturge.animate(text, holding(translation_x=7))
+    bpy.ops.wm.open_mainfile(filepath=str(save(tmp_path / "a.blend")))
+    assert left_at(20) - start == pytest.approx(7, abs=1e-3)
+
+
 def test_time_and_data_stay_flat_over_a_long_play(scene):
     scene.frame_end = 1000
     animated("Hello " * 40, default="wave")
@@ -246,16 +280,3 @@ def test_time_and_data_stay_flat_over_a_long_play(scene):
     for frame in range(3, 1000):
         scene.frame_set(frame)
     assert census() == before
-
-
-def test_resting_titles_are_parked_and_wake(scene, tmp_path):
-    texts = [animated("I", SLIDE, start_frame=100 + number) for number in range(8)]
-    start = left_at(2)
-    group = texts[0].texturge.player.modifiers[0].node_group
-    assert all(node.bl_idname != "GeometryNodeInputSceneTime" for node in group.nodes)
-    assert left_at(110) - start == pytest.approx(3, abs=1e-3)
-    set_up_render(scene, view=1, centre=(11, 0.3))
-    assert left_at(2) == start
-    assert [bool(frame[..., 3].any()) for frame in movie(110, 111)] == [False, True]
-    scene.frame_start, scene.frame_end = 1, 250
-    assert_plays_without_texturge(tmp_path, (110, 120, 240, 3))

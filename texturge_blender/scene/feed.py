@@ -16,7 +16,7 @@ from ..core.channels import Array
 from ..core.rows import Rows
 from ..core.score import Score
 from ..core.table import SNAP, Grid
-from .player import Player
+from .player import NEVER, Player
 from .timing import Clock, Timing, blurs, range_of, step_of
 from .view import View
 
@@ -35,7 +35,7 @@ class Feed:
         self._played = (math.inf, -math.inf)
         self._held = 0
         _feeds.add(self)
-        self._parked: tuple[float, float] | None = None
+        self._judged = (0, -1, False)
         # The frames at which it starts and stops changing, in turn.
         self._turns: list[float] = []
         for start, end in sorted((timing.frame(a) - 1, timing.frame(b) + 1) for a, b in score.busy):
@@ -44,34 +44,52 @@ class Feed:
             else:
                 self._turns += [start, end]
 
-    def _rest_at(self, frame: float, shortest: float) -> tuple[float, float] | None:
-        """The stretch of frames around `frame` in which nothing changes, if it is that long."""
+    def _rest_at(self, frame: float) -> tuple[float, float]:
+        """The stretch of frames around `frame` in which nothing changes."""
         index = bisect.bisect(self._turns, frame)
-        if index % 2 or self._player.staging.roll or self._player.object.library:
-            return None
-        start, end = (
-            self._turns[index - 1] if index else -math.inf,
-            self._turns[index] if index < len(self._turns) else math.inf,
-        )
-        return (start, end) if end - start >= shortest else None
+        if index % 2:
+            return NEVER
+        start = self._turns[index - 1] if index else -math.inf
+        return start, self._turns[index] if index < len(self._turns) else math.inf
 
-    def is_ready(self, scene: Any, clock: Clock, parks_after: float) -> bool:
-        """A title that rests for `parks_after` frames is parked."""
-        if self._parked:
-            return not clock.renders and self._parked[0] <= clock.frame < self._parked[1]
-        return self._has(scene, clock) and not (parks_after and self._rest_at(clock.frame, parks_after))
+    def is_ready(self, scene: Any, clock: Clock) -> bool:
+        player = self._player
+        if player.resting[0] <= clock.frame < player.resting[1]:
+            return not clock.renders
+        if player.parked_on is None:
+            return self._has(scene, clock) and not (clock.playing and self._parks(scene, clock))
+        is_moving = self._rest_at(clock.frame) == NEVER
+        return clock.parks and is_moving and player.parked_on == clock.frame and self._has(scene, clock)
+
+    def _parks(self, scene: Any, clock: Clock) -> bool:
+        """Moving costs a parked title half as much again, so it must rest for a third of the scene."""
+        player = self._player
+        # The user's modifiers may hold simulations, which each move would discard.
+        if not clock.parks or player.staging.roll or player.staging.realized or player.object.library:
+            return False
+        return player.parked_on is not None or (clock.playing and self._rests_much(scene.frame_start, scene.frame_end))
+
+    def _rests_much(self, first: int, last: int) -> bool:
+        if self._judged[:2] != (first, last):
+            moving = np.diff(np.clip(self._turns, first, last))[::2].sum()
+            self._judged = (first, last, 3 * moving <= 2 * (last - first))
+        return self._judged[2]
 
     def _has(self, scene: Any, clock: Clock) -> bool:
         if self.grid and clock.blurs:
             return self.grid.step <= step_of(scene, True) and self.grid.spans(clock.frame)
         return self.grid is not None and self.grid.has(clock.frame)
 
-    def supply(self, scene: Any, clock: Clock, playing: bool, parks_after: float) -> None:
-        self._parked = self._rest_at(clock.frame, parks_after) if parks_after else None
+    def supply(self, scene: Any, clock: Clock) -> None:
+        parks = self._parks(scene, clock)
+        resting = self._rest_at(clock.frame) if parks else NEVER
         if not self._has(scene, clock):
-            window = self._window(scene, clock) if playing and not self._parked else None
+            window = self._window(scene, clock) if clock.playing and resting == NEVER else None
             self._write(window or Grid(clock.frame, 1.0, 1), scene)
-        self._player.park(clock.frame if self._parked else None)
+        if parks:
+            self._player.park(clock.frame, resting)
+        else:
+            self._player.unpark()
 
     def _window(self, scene: Any, clock: Clock) -> Grid | None:
         frame, step = clock.frame, step_of(scene, clock.renders)
@@ -128,16 +146,15 @@ class Feed:
 
     def complete_if_small(self, scene: Any) -> None:
         grid = self._whole_if_small(scene)
-        if grid and not self._parked and not (self.grid and self.grid.includes(grid)):
+        if grid and self._player.resting == NEVER and not (self.grid and self.grid.includes(grid)):
             self._write(grid, scene)
 
     def complete(self, grid: Grid) -> None:
         """Store `grid` in its smallest form, and mark the frames outside it as missing."""
-        self._parked = None
         if not (self.grid and self.grid.includes(grid) and self._player.is_compact):
             self.grid = None
             self._player.show(table.compact(grid, self._score.slots, self.rows_at), self._stamp)
             self.grid = grid
-        self._player.park(None)
+        self._player.unpark()
         self._player.limit_to(span := (self.grid or grid).span)
         self._player.note_saved(self._timing.seconds(np.array(span)).tolist())

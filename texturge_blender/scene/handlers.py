@@ -5,7 +5,7 @@ from typing import Any
 
 import bpy
 
-from . import main_thread, mirror, saving, sound, surroundings, titles
+from . import main_thread, mirror, parking, saving, sound, surroundings, titles
 from .timing import Clock
 from .title import Stale, Title
 
@@ -19,7 +19,6 @@ _STALE_BY_KIND = {
     "ACTION": Stale.BLUEPRINT,
 }
 _IDLE_SECONDS = 0.6
-_MANY = 6
 
 
 def _note_edits(depsgraph: Any) -> None:
@@ -32,13 +31,13 @@ def _note_edits(depsgraph: Any) -> None:
                 titles.doubt_if_objects_came_or_went()
 
 
-def _waiting(scene: Any, depsgraph: Any, clock: Clock, parks_after: float) -> list[Title]:
+def _waiting(scene: Any, depsgraph: Any, clock: Clock) -> list[Title]:
     """The titles that are seen or heard, and lack fresh rows."""
     titles.mark_edited_settings()
     answers, found = surroundings.now(scene), []
-    for title in list(titles.known.values()):
+    for title in list(titles.known.values()) if clock.renders else parking.awake(clock.frame, answers):
         try:
-            if title.is_fresh(answers) and title.feed.is_ready(scene, clock, parks_after):
+            if title.is_fresh(answers) and title.feed.is_ready(scene, clock):
                 continue
             if title.text.evaluated_get(depsgraph).is_evaluated or (not clock.renders and sound.is_heard(title, scene)):
                 found.append(title)
@@ -47,52 +46,53 @@ def _waiting(scene: Any, depsgraph: Any, clock: Clock, parks_after: float) -> li
     return found
 
 
-def _update(title: Title, scene: Any, depsgraph: Any, clock: Clock, playing: bool, parks_after: float) -> None:
+def _update(title: Title, scene: Any, depsgraph: Any, clock: Clock) -> None:
     text = title.text
     if not titles.is_animated(text):
         return titles.doubt()
     if text.data.is_editmode and not clock.renders:
         return None
     if not title.is_fresh(surroundings.now(scene)):
-        title.refresh(scene, depsgraph, viewing=not clock.renders, editing=not playing)
-    return title.feed.supply(scene, clock, playing and not title.restless, 0 if title.restless else parks_after)
+        title.refresh(scene, depsgraph, viewing=not clock.renders, editing=not clock.playing)
+    return title.feed.supply(scene, clock._replace(playing=False, parks=False) if title.restless else clock)
 
 
 def show(scene: Any, depsgraph: Any, playing: bool) -> None:
     """See that every title has fresh rows for the scene's frame."""
-    clock = Clock.of(scene, depsgraph.mode == "RENDER")
-    # Parking makes Blender rebuild its relations, which pays only among many titles, and for a long enough rest.
-    parks_after = 24 + titles.objects_seen / 5 if len(titles.known) >= _MANY and playing and not clock.renders else 0
-    waiting = _waiting(scene, depsgraph, clock, parks_after)
+    renders = depsgraph.mode == "RENDER"
+    clock = Clock.of(scene, renders, playing, parks=not renders and parking.suits(scene))
+    waiting = _waiting(scene, depsgraph, clock)
     # The viewport must not take the table away from a render.
     if (waiting or titles.in_doubt()) and (clock.renders or not bpy.app.is_job_running("RENDER")):
-        main_thread.run(lambda: _update_all(scene, depsgraph, clock, playing, parks_after))
+        main_thread.run(lambda: _update_all(scene, depsgraph, clock))
 
 
 @titles.undisturbed()
-def _update_all(scene: Any, depsgraph: Any, clock: Clock, playing: bool, parks_after: float) -> None:
+def _update_all(scene: Any, depsgraph: Any, clock: Clock) -> None:
     for _ in range(2):  # an update may find that its text or rig is gone
         if titles.in_doubt():
             titles.search()
-        for title in _waiting(scene, depsgraph, clock, parks_after):
-            titles.guarded(title, _update, scene, depsgraph, clock, playing, parks_after)
+        for title in _waiting(scene, depsgraph, clock):
+            titles.guarded(title, _update, scene, depsgraph, clock)
         if not titles.in_doubt():
             if not clock.renders:
                 sound.keep_in_step(scene, list(titles.known.values()))
             break
 
 
-def before_frame(_scene: Any, _depsgraph: Any) -> None:
+def before_frame(scene: Any, _depsgraph: Any) -> None:
     """Edits that a script made can be told from animation only before the frame is evaluated."""
     if threading.current_thread() is threading.main_thread():
         depsgraph = bpy.context.view_layer.depsgraph
         if depsgraph is None:
             before_render()
-        else:
+        elif parking.moved_to != scene.frame_current_final:  # each view layer calls, and a move is no edit
             _note_edits(depsgraph)
+            parking.move_on(scene)
 
 
 def after_frame(scene: Any, depsgraph: Any) -> None:
+    parking.note_evaluated(depsgraph)
     if titles.busy or not (titles.known or titles.in_doubt()):
         return
     if depsgraph.id_type_updated("CURVE"):  # another handler may have retyped a text
@@ -104,7 +104,7 @@ def after_frame(scene: Any, depsgraph: Any) -> None:
 
 def _note_retyping(title: Title, changed: set[Any]) -> None:
     if title.text.data in changed:
-        title.stale |= Stale.TEXT
+        titles.mark_one(title, Stale.TEXT)
 
 
 def after_edit(scene: Any, depsgraph: Any) -> None:
@@ -137,7 +137,7 @@ def _when_idle() -> None:
 
 
 def _complete_if_fresh(title: Title, scene: Any, answers: surroundings.Answers) -> None:
-    if title.is_fresh(answers) and title.feed.is_ready(scene, Clock.of(scene, False), 0):
+    if title.is_fresh(answers) and title.feed.is_ready(scene, Clock.of(scene, False, parks=True)):
         title.feed.complete_if_small(scene)
 
 

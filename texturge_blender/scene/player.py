@@ -17,6 +17,7 @@ from .player_nodes import player_group
 from .shading import column_name
 
 _HEADER, _SAVED = "texturge_table", "texturge_saved"
+NEVER = (math.inf, math.inf)
 _FOREVER, _MANY_SHAPES = 1e9, 200
 _TYPES = {1: ("FLOAT", "value"), 2: ("FLOAT2", "vector"), 3: ("FLOAT_VECTOR", "vector"), 4: ("QUATERNION", "value")}
 
@@ -55,6 +56,9 @@ class Player:
         self.staging = Staging()
         self._inputs = rig.Inputs(owner)
         self._words: tuple[str, ...] = ()
+        self._shapes = rig.shapes_of(owner)
+        self.parked_on: float | None = None
+        self.resting = NEVER  # the frames that are known to look like the one that it is parked on
 
     def show(self, table: Table, stamp: str) -> None:
         mesh = self.object.data
@@ -83,7 +87,7 @@ class Player:
     def adopt(self, stamp: str) -> Grid | None:
         """The frames of the table that the player holds, if that was made from the inputs that `stamp` names."""
         mesh, staging = self.object.data, self.staging
-        header = mesh.get(_HEADER)
+        header, self.resting = mesh.get(_HEADER), NEVER
         if header is None or header["stamp"] != stamp:
             return None
         grid = Grid(**header["grid"].to_dict())
@@ -95,7 +99,7 @@ class Player:
         }
         columns = (name for name in WIDTHS if column_name(name) in mesh.attributes)
         self._words = (*columns, *(word for word, on in switches.items() if on))
-        self.park(None)
+        self._choose_group()
         self._inputs.set(
             Slots=header["slots"],
             Page=header["page"],
@@ -110,11 +114,26 @@ class Player:
         )
         return grid
 
-    def park(self, frame: float | None) -> None:
-        """Show `frame` whatever the scene's time, which costs nothing per frame. With None, follow the time again."""
-        rig.use_group(self.object, player_group, self._words if frame is None else (*self._words, "parked"))
-        if frame is not None:
-            self._inputs.set(Parked=float(frame))
+    def _choose_group(self) -> None:
+        if rig.use_group(self.object, player_group, (*self._words, *["parked"] * (self.parked_on is not None))):
+            self._inputs = rig.Inputs(self.object)  # a group from an earlier release has other sockets
+
+    def park(self, frame: float, resting: tuple[float, float]) -> None:
+        """Show `frame` whatever the scene's time."""
+        if frame != self.parked_on:
+            self.move_to(frame)
+        self.resting = resting
+        self._choose_group()
+
+    def unpark(self) -> None:
+        self.parked_on, self.resting = None, NEVER
+        self._choose_group()
+
+    def is_behind(self, frame: float) -> bool:
+        return not self.resting[0] <= frame < self.resting[1] and self.parked_on not in (None, frame)
+
+    def move_to(self, frame: float) -> None:
+        self._shapes.location[0], self.parked_on, self.resting = frame, frame, NEVER
 
     def holds(self, stamp: str) -> bool:
         return bool(self.object.data.get(_HEADER, {}).get("stamp") == stamp)
@@ -139,9 +158,10 @@ class Player:
     def refuse(self) -> None:
         """Draw the notice on every frame."""
         self._words = self._words or ("position",)
-        self.park(None)
+        self.unpark()
         self._inputs.set(From=_FOREVER, To=_FOREVER, Size=self.staging.em / 3)
 
     def clear(self) -> None:
         self.object.data.pop(_HEADER, None)
+        self.resting = NEVER
         self._inputs.set(Slots=0, From=-_FOREVER, To=_FOREVER)

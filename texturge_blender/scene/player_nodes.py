@@ -226,14 +226,16 @@ def _rows_group(nodes: Builder, *words: str) -> Any:
     return nodes.switch("GEOMETRY", is_plain, checked, instances)
 
 
-@geometry_group("Player 1")
+@geometry_group("Player 2")
 def player_group(nodes: Builder, *words: str) -> Any:
     """`words` name the table's columns, and any of: paged, sparse, parked, rolling, realized."""
-    given = _declare(nodes, Parked="Float", Roll="Float")
-    parked, roll = given.pop("Parked"), given.pop("Roll")
+    given = _declare(nodes, Roll="Float")
+    roll = given.pop("Roll")
     if not words:  # no table yet
         return None
     if "parked" in words:  # with no Scene Time node, Blender leaves it alone when the frame changes
+        # The frame is the shapes object's X. Setting an input would make Blender check every object's visibility.
+        parked = nodes.split(nodes.node("GeometryNodeObjectInfo", {0: given["Shapes"]}).outputs["Location"])[0]
         given["Seconds"] = nodes.math("DIVIDE", nodes.math("MULTIPLY", parked, given["Density"]), given["Rate"])
         given["Frame"] = parked
     else:

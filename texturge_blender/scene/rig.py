@@ -69,12 +69,15 @@ def words_of(owner: Any) -> tuple[str, ...]:
     return tuple(own_modifier(owner).node_group[MARK].split()[2:])
 
 
-def use_group(owner: Any, group: Any, words: tuple[str, ...]) -> None:
+def use_group(owner: Any, group: Any, words: tuple[str, ...]) -> bool:
+    """Tells whether that is another group than before."""
     before = words_of(owner)
-    if before != words and not owner.library:  # a linked object cannot use this file's nodes
-        own_modifier(owner).node_group = group(*words)
-        if set(before) ^ set(words) != {"parked"}:  # which will be wanted again
-            remove_unused()
+    if before == words or owner.library:  # a linked object cannot use this file's nodes
+        return False
+    own_modifier(owner).node_group = group(*words)
+    if set(before) ^ set(words) != {"parked"}:  # which will be wanted again
+        remove_unused()
+    return True
 
 
 def _add_modifier(owner: Any, group: Any) -> Any:

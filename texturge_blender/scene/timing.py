@@ -76,10 +76,12 @@ class Clock(NamedTuple):
     frame: float
     renders: bool
     blurs: bool  # the shutter's times fall between the samples
+    playing: bool = False  # the frame changed; else something was edited
+    parks: bool = False
 
     @classmethod
-    def of(cls, scene: Any, renders: bool) -> "Clock":
-        return cls(scene.frame_current_final, renders, renders and blurs(scene))
+    def of(cls, scene: Any, renders: bool, playing: bool = False, parks: bool = False) -> "Clock":
+        return cls(scene.frame_current_final, renders, renders and blurs(scene), playing, parks)
 
 
 def range_of(scene: Any) -> tuple[float, float]:

@@ -53,7 +53,7 @@ class Title:
         self.recorded: object = None  # what a restless title's saved frames were made from
         self.cues: tuple[Cue, ...] = ()
         self._action: Any = None
-        self._answers = self._agreed = surroundings.NONE
+        self._answers: surroundings.Answers = {}.items()
         self._worn: Any = None
         self._inputs: Any = None
         self._box: Any = None
@@ -65,10 +65,9 @@ class Title:
         return self._rig == rig.identity(player)
 
     def is_fresh(self, answers: surroundings.Answers) -> bool:
-        """Quick enough for every title on every frame. Of the text, only a removed cue goes unreported."""
-        if self.stale or self._unsettled or not (answers is self._agreed or self._answers <= answers):
+        """Quick enough for every frame. Blender reports no edit when a cue is removed."""
+        if self.stale or self._unsettled or not self._answers <= answers:
             return False
-        self._agreed = answers
         return not self.cues or len(self.text.texturge.cues) == len(self.cues)
 
     def _questions(self) -> Iterator[surroundings.Question]:
@@ -120,7 +119,7 @@ class Title:
         self.restless = self._reflows or reader.is_live
         self._unsettled = self.restless or auditions or reader.is_previewing
         self._action, self._answers = own.blueprint, surroundings.ask(scene, self._questions())
-        self.stale, self.error, self._agreed = Stale(0), "", self._answers
+        self.stale, self.error = Stale(0), ""
         rig.hide_source(text, True)
 
     def _follow_object(self) -> Stale:

@@ -16,6 +16,7 @@ from .title import Stale, Title
 known: dict[int, Title] = {}
 objects_seen = -1
 edits = 0  # counts up with every edit of the file
+changes = 0  # counts up whenever a title may have come, gone, gone stale or been worked on
 # While true, the handlers stand back.
 busy = False
 is_trusting = False
@@ -24,12 +25,12 @@ _raised_elsewhere: set[int] = set()
 
 @contextlib.contextmanager
 def undisturbed() -> Iterator[None]:
-    global busy
-    before, busy = busy, True
+    global busy, changes
+    before, busy, changes = busy, True, changes + 1
     try:
         yield
     finally:
-        busy = before
+        busy, changes = before, changes + 1
 
 
 @contextlib.contextmanager
@@ -60,16 +61,15 @@ def is_animated(candidate: Any) -> bool:
 
 
 def forget() -> None:
-    global objects_seen
     known.clear()
     surroundings.forget()
-    objects_seen = -1
+    doubt()
 
 
 def doubt() -> None:
     """Have the file searched again before the next use."""
-    global objects_seen
-    objects_seen = -1
+    global objects_seen, changes
+    objects_seen, changes = -1, changes + 1
 
 
 def doubt_if_objects_came_or_went() -> None:
@@ -85,18 +85,24 @@ def mark(stale: Stale) -> None:
     global edits
     edits += 1
     for title in known.values():
-        title.stale |= stale
+        mark_one(title, stale)
+
+
+def mark_one(title: Title, stale: Stale) -> None:
+    global changes
+    title.stale, changes = title.stale | stale, changes + 1
 
 
 def mark_edited_settings() -> None:
     while edited:
         if title := known.get(edited.pop()):
-            title.stale |= Stale.SETTINGS
+            mark_one(title, Stale.SETTINGS)
 
 
 def search() -> None:
     """Find the animated texts, give each a rig of its own, and clear away what belongs to none."""
     global objects_seen
+    doubt()  # until it is done
     texts = []
     for candidate in [item for item in bpy.data.objects if item.type == "FONT" or item.modifiers]:
         if is_animated(candidate):

@@ -1,0 +1,35 @@
+"""What titles depend on in a scene, and Blender reports no edit of: the frame rate, the camera's frame and the like.
+
+A question is a function of the scene, with any further arguments. Each is asked once a frame for all titles together.
+"""
+
+from collections.abc import ItemsView, Iterable
+from typing import Any
+
+from ..core.errors import TexturgeError
+
+Question = tuple[Any, ...]
+Answers = ItemsView[Question, Any]
+_asked: set[Question] = set()
+
+
+def _answer(scene: Any, question: Question) -> Any:
+    try:
+        return question[0](scene, *question[1:])
+    except TexturgeError as error:  # shown on the titles that depend on it
+        return str(error)
+
+
+def ask(scene: Any, questions: Iterable[Question]) -> Answers:
+    """These answers still hold for as long as they are `<= now(scene)`."""
+    answers = {question: _answer(scene, question) for question in questions}
+    _asked.update(answers)
+    return answers.items()
+
+
+def now(scene: Any) -> Answers:
+    return ask(scene, tuple(_asked))
+
+
+def forget() -> None:
+    _asked.clear()
