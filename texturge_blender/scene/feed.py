@@ -84,7 +84,10 @@ class Feed:
         parks = self._parks(scene, clock)
         resting = self._rest_at(clock.frame) if parks else NEVER
         if not self._has(scene, clock):
-            window = self._window(scene, clock) if clock.playing and resting == NEVER else None
+            if resting != NEVER:
+                window: Grid | None = Grid.over(clock.frame, clock.frame, 1.0, self.moving)
+            else:
+                window = self._window(scene, clock) if clock.playing else None
             self._write(window or Grid(clock.frame, 1.0, 1), scene)
         if parks:
             self._player.park(clock.frame, resting)
@@ -108,7 +111,8 @@ class Feed:
         if low - _SKIPPED_FRAMES <= frame < low:  # playing backward
             window = (max(frame - reach, min(first, frame)), frame)
         else:
-            window = (frame, min(frame + reach, last if frame <= last else frame + 100))
+            # From one sample back, so that a title which starts here keeps its rest before.
+            window = (frame - step, min(frame + reach, last if frame <= last else frame + 100))
         self._played = (min(self._played[0], window[0]), max(self._played[1], window[1]))
         return Grid.over(*window, step, self.moving)
 
