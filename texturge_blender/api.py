@@ -162,7 +162,7 @@ def glyph_states(text: Any, frame: float) -> dict[str, Array]:
     if not title.restless:
         return title.score.states_at(title.timing.seconds(frame))
     scene = titles.scene_of(text)
-    with saving.returning_to_frame(scene), titles.undisturbed():
+    with titles.undisturbed(), saving.able_to_step(title, scene):
         next(saving.stepping(title, scene, [frame]))
         return title.score.states_at(title.timing.seconds(frame))
 

@@ -99,6 +99,13 @@ def test_duplicates_have_letters_of_their_own(text, linked):
     assert (copy.texturge.blueprint == text.texturge.blueprint) == linked
 
 
+def test_deleting_one_text_while_another_gets_a_new_letter(text):
+    for letter in "abcdefghijklmnopqrst":
+        bpy.data.objects.remove(animated("Gone", intro="pop-in"))
+        text.data.body = letter
+        assert len(points_at(2)) and len(drawn()) == 1
+
+
 def test_copy_and_paste(text):
     bpy.ops.view3d.copybuffer()
     bpy.ops.view3d.pastebuffer()

@@ -139,12 +139,14 @@ def test_a_range_is_keyed_through_a_parameter(scene):
     assert [texturge.glyph_states(text, frame)["translation.y"].argmax() for frame in (1, 2, 3, 4)] == [0, 1, 2, 3]
 
 
-def test_nearness_to_an_object(scene, tmp_path):
+@pytest.mark.parametrize("hidden", [False, True])
+def test_nearness_to_an_object(scene, tmp_path, hidden):
     scene.frame_end = 10
     text = animated("I        I", layers({"curves": ONE, "select": [{"by": "near", "radius": 1, "shape": "smooth"}]}))
     text.texturge.effector = effector = bpy.data.objects.new("Effector", None)
     scene.collection.objects.link(effector)
     key(effector, "location", (1, (0.1, 0.3, 0)), (10, (points()[:, 0].max(), 0.3, 0)))
+    effector.hide_viewport = effector.hide_render = hidden
     ends = [texturge.glyph_states(text, frame)["translation.y"][[0, -1]] for frame in (1, 10)]
     np.testing.assert_allclose(ends, [[1, 0], [0, 1]], atol=0.02)
     assert_plays_without_texturge(tmp_path, (1, 3, 10))

@@ -130,6 +130,21 @@ def test_keyed_text_settings_are_recorded(scene, tmp_path):
     assert_plays_without_texturge(tmp_path, (1, 5, 11))
 
 
+@pytest.mark.parametrize("hidden", ["text", "collection"])
+def test_keyed_settings_are_recorded_for_a_text_that_only_renders_show(library, tmp_path, hidden):
+    bpy.ops.wm.open_mainfile(filepath=library[0])
+    scene, text = bpy.context.scene, bpy.data.objects["Text"]
+    scene.frame_end = 12
+    texturge.animate(text, holding(opacity=1))
+    key(text.data, "offset_x", (1, 0), (11, 2))
+    set_up_render(scene)
+    expected, before = [still(2), still(10)], census()
+    (text if hidden == "text" else text.users_collection[0]).hide_viewport = True
+    with stock_blender(save(tmp_path / "a.blend")):
+        assert np.array_equal([still(2), still(10)], expected) and not np.array_equal(*expected)
+        assert census()["objects"] == before["objects"]
+
+
 def test_modifiers_apply_to_the_letters(scene, tmp_path):
     text = animated("I", SLIDE)
     array = text.modifiers.new("Array", "ARRAY")

@@ -26,7 +26,7 @@ class Alphabet:
         self.letters: dict[Styled, Letter] = catalogue.memory.setdefault("letters", {})
 
     def _set(self, content: Content, **settings: Any) -> list[tuple[int, Contour]]:
-        with Scratch() as scratch:
+        with Scratch(self._depsgraph) as scratch:
             alone = scratch.new("FONT")
             for name in (*FONTS, "size", "shear", "small_caps_scale"):
                 setattr(alone.data, name, getattr(self._curve, name))

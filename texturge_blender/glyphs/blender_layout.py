@@ -47,7 +47,7 @@ class BlenderLayout:
         text, runs = self._text, []
         styled = [styled_characters(content) for content in contents]
         self._alphabet.learn(character for characters in styled for character in characters)
-        with Scratch() as scratch:
+        with Scratch(self._depsgraph) as scratch:
             is_own = len(contents) == 1 and contents[0].stamp == Content.of(text.data).stamp
             target = text if is_own else scratch.text_like(text)
             # Lines are told apart by height, which a curve hides.

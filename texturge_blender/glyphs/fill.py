@@ -23,7 +23,7 @@ def fill(shapes: list[Shape], first: int, curve: Any, depsgraph: Any, target: An
     parts = [(n, part) for n, shape in numbered if not isinstance(shape, Sheet) for part in shape if part.contours]
     sheets = [(number, shape) for number, shape in numbered if isinstance(shape, Sheet) and len(shape.points)]
     bounds = np.full((len(shapes), 2, 3), np.nan, np.float32)
-    with Scratch() as scratch:
+    with Scratch(depsgraph) as scratch:
         for start in range(0, len(parts), _BATCH):
             mesh, points, owners = _filled(parts[start : start + _BATCH], curve, scratch, depsgraph)
             _add(mesh, owners, target)

@@ -9,7 +9,9 @@ class Scratch:
     """What is new lives in a file of its own. Removing a block from the open file makes Blender rebuild its
     relations, and fill a text that was just edited a second time."""
 
-    def __init__(self) -> None:
+    def __init__(self, depsgraph: Any = None) -> None:
+        """`depsgraph` is the one that its objects will be turned into curves with."""
+        self._depsgraph = depsgraph
         self._made: list[tuple[Any, Any]] = []
         self._scenes: dict[Any, Any] = {}
 
@@ -28,16 +30,26 @@ class Scratch:
 
     def new(self, kind: str) -> Any:
         """An object with a new curve of that kind."""
-        return self._apart.objects.new("Scratch", self._apart.curves.new("Scratch", kind))
+        curve = self._apart.curves.new("Scratch", kind)
+        while self._is_mistaken(holder := self._apart.objects.new("Scratch", curve)):
+            pass
+        return holder
+
+    def _is_mistaken(self, holder: Any) -> bool:
+        """Blender finds a block in a graph by its address, and crashes on one that reuses a deleted block's."""
+        return bool(self._depsgraph and holder.evaluated_get(self._depsgraph).as_pointer() != holder.as_pointer())
 
     def mesh(self) -> Any:
         return self._apart.meshes.new("Scratch")
 
     def holding(self, curve: Any) -> Any:
         """An object for `curve`, a copy in the open file. Both are removed at the end."""
-        holder = bpy.data.objects.new(".Texturge Scratch", curve)
-        self._made += [(bpy.data.curves, curve), (bpy.data.objects, holder)]
-        return holder
+        self._made.append((bpy.data.curves, curve))
+        while True:
+            holder = bpy.data.objects.new(".Texturge Scratch", curve)
+            self._made.append((bpy.data.objects, holder))
+            if not self._is_mistaken(holder):
+                return holder
 
     def text_like(self, text: Any) -> Any:
         """A copy of the evaluated `text` that may be written to."""

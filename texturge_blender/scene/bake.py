@@ -89,7 +89,7 @@ def _rows(title: Title, scene: Any, frames: Array) -> Rows:
     if not title.restless:
         return rows | title.feed.rows_at(frames)
     with titles.undisturbed():
-        with saving.returning_to_frame(scene):
+        with saving.able_to_step(title, scene):
             for index, frame in enumerate(saving.stepping(title, scene, frames)):
                 for name, column in title.feed.rows_at(np.array([frame])).items():
                     if name in rows:

@@ -5,30 +5,11 @@ from typing import Any
 
 import bpy
 
-from . import main_thread, mirror, parking, saving, sound, surroundings, titles
+from . import edits, main_thread, mirror, parking, saving, sound, surroundings, titles
 from .timing import Clock
 from .title import Stale, Title
 
-# Blender tells which kinds of data-block were edited, which costs far less to ask than which ones.
-_STALE_BY_KIND = {
-    "OBJECT": Stale.OBJECT,
-    "CURVE": Stale.TEXT,
-    "FONT": Stale.TEXT,
-    "MATERIAL": Stale.LOOK,
-    "NODETREE": Stale.LOOK,
-    "ACTION": Stale.BLUEPRINT,
-}
 _IDLE_SECONDS = 0.6
-
-
-def _note_edits(depsgraph: Any) -> None:
-    if depsgraph.id_type_updated("COLLECTION"):
-        titles.doubt()
-    for kind, stale in _STALE_BY_KIND.items() if titles.known else ():
-        if depsgraph.id_type_updated(kind):
-            titles.mark(stale)
-            if stale == Stale.OBJECT:
-                titles.doubt_if_objects_came_or_went()
 
 
 def _waiting(scene: Any, depsgraph: Any, clock: Clock) -> list[Title]:
@@ -87,7 +68,7 @@ def before_frame(scene: Any, _depsgraph: Any) -> None:
         if depsgraph is None:
             before_render()
         elif parking.moved_to != scene.frame_current_final:  # each view layer calls, and a move is no edit
-            _note_edits(depsgraph)
+            edits.note(depsgraph, is_evaluated=False)
             parking.move_on(scene)
 
 
@@ -95,22 +76,14 @@ def after_frame(scene: Any, depsgraph: Any) -> None:
     parking.note_evaluated(depsgraph)
     if titles.busy or not (titles.known or titles.in_doubt()):
         return
-    if depsgraph.id_type_updated("CURVE"):  # another handler may have retyped a text
-        changed = {update.id.original for update in depsgraph.updates}
-        for title in list(titles.known.values()):
-            titles.guarded(title, _note_retyping, changed)
+    edits.note_retyping(depsgraph)
     show(scene, depsgraph, playing=True)
-
-
-def _note_retyping(title: Title, changed: set[Any]) -> None:
-    if title.text.data in changed:
-        titles.mark_one(title, Stale.TEXT)
 
 
 def after_edit(scene: Any, depsgraph: Any) -> None:
     if titles.busy:
         return
-    _note_edits(depsgraph)
+    edits.note(depsgraph, is_evaluated=True)
     titles.edits += 1
     active = depsgraph.view_layer.objects.active
     if titles.is_animated(active) and active.session_uid not in titles.known:

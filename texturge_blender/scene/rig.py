@@ -14,6 +14,7 @@ from .node_builder import MARK
 
 _PLAYER, _SHAPES = "Player", "Shapes"
 _LONG_TEXT = 2000  # characters
+_UNUSED = "empty_display_size"
 
 
 def is_player(candidate: Any) -> bool:
@@ -139,8 +140,14 @@ def attach(text: Any, player: Any) -> None:
     for name in ("matrix_basis", "matrix_parent_inverse"):
         if not getattr(player, name).is_identity:
             setattr(player, name, getattr(player, name).Identity(4))
-    if rna.followed(player).get("hide_render") != text:
+    followed, effector = rna.followed(player), text.texturge.effector
+    if followed.get("hide_render") != text:
         rna.follow(player, "hide_render", -1, text, "hide_render")
+    # Blender moves a hidden effector only while something that shows depends on it. A mesh ignores this setting.
+    if effector and followed.get(_UNUSED) != effector:
+        rna.follow(player, _UNUSED, -1, effector, "matrix_world[3][0]")
+    elif _UNUSED in followed and not effector:
+        player.driver_remove(_UNUSED)
 
 
 def spare_fill(text: Any) -> None:

@@ -13,7 +13,7 @@ from ..core import limits, rows, table
 from ..core.channels import Array
 from ..core.errors import TexturgeError
 from ..core.table import Grid, compact
-from . import rig, sound, titles
+from . import rig, rna, sound, titles
 from .timing import Timing, range_of, rate_of, step_of, stretch_of
 from .title import Title
 
@@ -91,7 +91,7 @@ def _record(title: Title, scene: Any) -> None:
                 result[name][index, : column.shape[1]] = column[0]
         return result
 
-    with returning_to_frame(scene), title.shapes.collecting():
+    with able_to_step(title, scene), title.shapes.collecting():
         title.forget_layout()
         for _ in range(2):  # again if some frame needs more slots or columns than the first
             given = needed
@@ -115,11 +115,19 @@ def stepping(title: Title, scene: Any, frames: Iterable[float]) -> Iterator[floa
 
 
 @contextlib.contextmanager
-def returning_to_frame(scene: Any) -> Iterator[None]:
+def able_to_step(title: Title, scene: Any) -> Iterator[None]:
+    """Returns to the present frame afterwards."""
     frame, subframe = scene.frame_current, scene.frame_subframe
+    # Blender evaluates a hidden text only while something that shows depends on it.
+    is_hidden = not title.text.visible_get(view_layer=titles.depsgraph_of(scene).view_layer)
+    watcher = bpy.data.objects.new(".Texturge Watcher", None) if is_hidden and not scene.library else None
     try:
+        if watcher:
+            rna.follow(watcher, "location", 0, title.text, "dimensions")
+            scene.collection.objects.link(watcher)
         yield
     finally:
+        bpy.data.batch_remove([watcher] if watcher else [])
         scene.frame_set(frame, subframe=subframe)
 
 

@@ -70,6 +70,12 @@ class Title:
             return False
         return not self.cues or len(self.text.texturge.cues) == len(self.cues)
 
+    def sources(self) -> Iterator[Any]:
+        """The data-blocks that it is made from. Blender passes on to these the edits of what they depend on."""
+        text = self.text
+        materials = (slot.material for slot in text.material_slots)
+        return filter(None, (text, text.data, text.texturge.blueprint, self.player.object, *materials))
+
     def _questions(self) -> Iterator[surroundings.Question]:
         """What it depends on in the scene."""
         own, wishes = self.text.texturge, self.settings.placement
