@@ -78,6 +78,15 @@ def test_an_edit_inside_a_materials_node_group_shows(text):
     assert worn(text)[MARK] != before
 
 
+def test_a_material_that_a_script_swaps_shows_on_the_next_frame(text):
+    text.data.materials[0] = bpy.data.materials.new("Gold")
+    text.data.materials[0].diffuse_color = (1, 0.5, 0, 1)
+    points()
+    text.data.materials[0] = bpy.data.materials["Ink"]
+    points_at(2)
+    assert "Ink" in worn(text).name
+
+
 def test_an_edit_of_the_curve_that_it_follows_shows(text):
     bpy.ops.curve.primitive_bezier_circle_add()
     text.data.follow_curve = guide = bpy.context.object

@@ -95,7 +95,8 @@ class Title:
         if own.blueprint != self._action:
             stale |= Stale.BLUEPRINT
         self.stale = stale  # until all has gone well
-        if stale & Stale.OBJECT or (stale & Stale.BLUEPRINT and text.animation_data):  # any Action may be the text's
+        # Its materials may be the curve's, and any Action may be its own.
+        if stale & (Stale.OBJECT | Stale.TEXT) or (stale & Stale.BLUEPRINT and text.animation_data):
             stale |= self._follow_object()
         if stale & (Stale.OBJECT | Stale.TEXT | Stale.BLUEPRINT):
             self._reflows = can_reflow(text)
