@@ -28,7 +28,7 @@ def note(depsgraph: Any, is_evaluated: bool) -> None:
     stale = functools.reduce(operator.or_, (_STALE_BY_KIND[kind] for kind in kinds))
     if "OBJECT" in kinds:
         titles.doubt_if_objects_came_or_went()
-    if not is_evaluated or "FONT" in kinds or titles.in_doubt():
+    if not is_evaluated or "FONT" in kinds:
         titles.mark(stale)
         return
     changed = _changed(depsgraph)
@@ -50,9 +50,13 @@ def _changed(depsgraph: Any) -> set[Any]:
 
 def _mark_if_reached(title: Title, stale: Stale, changed: set[Any], depsgraph: Any) -> None:
     """What is hidden, or outside the graph, is never listed."""
-    is_listed = title.text.visible_get(view_layer=depsgraph.view_layer)
-    if not is_listed or any(one in changed or not one.evaluated_get(depsgraph).is_evaluated for one in title.sources()):
+    if not title.text.visible_get(view_layer=depsgraph.view_layer):
         titles.mark_one(title, stale)
+        return
+    for block in title.sources():
+        own = _STALE_BY_KIND[block.id_type]
+        if block in changed or (own in stale and not block.evaluated_get(depsgraph).is_evaluated):
+            titles.mark_one(title, own)
 
 
 def _mark_if_retyped(title: Title, changed: set[Any]) -> None:

@@ -25,8 +25,15 @@ unsaved: dict[str, str] = {}
 def complete_all() -> None:
     unsaved.clear()
     titles.search()
+    due: list[tuple[Title, Any]] = []
     for title in list(titles.known.values()):
-        titles.guarded(title, _check_linked if title.text.library else _complete)
+        titles.guarded(title, _check_linked if title.text.library else lambda one: due.extend(_read_again(one)))
+    # Blender rebuilds its relations at the first update after a table is completed, so that waits for the last.
+    with titles.undisturbed():
+        for title, scene in due:
+            titles.guarded(title, _complete, scene)
+        for scene in {scene for _, scene in due}:
+            titles.depsgraph_of(scene)
     rig.remove_unused()
     for scene in bpy.data.scenes:
         sound.keep_in_step(scene, titles.searched())
@@ -34,19 +41,20 @@ def complete_all() -> None:
         _tell_user()
 
 
-def _complete(known: Title) -> None:
+def _read_again(known: Title) -> Iterator[tuple[Title, Any]]:
+    """The title and its scene, unless its recorded frames still hold."""
     scene = titles.scene_of(known.text)
     titles.depsgraph_of(scene)
-    if known.player.holds(_RECORDED) and known.recorded == titles.edits:
-        return
-    title = titles.fresh(known.text)
+    if not (known.player.holds(_RECORDED) and known.recorded == titles.edits):
+        yield titles.fresh(known.text), scene
+
+
+def _complete(title: Title, scene: Any) -> None:
     try:
-        with titles.undisturbed():
-            if title.restless:
-                _record(title, scene)
-            else:
-                title.feed.complete(_grid(title, scene, title.feed.moving))
-            titles.depsgraph_of(scene)
+        if title.restless:
+            _record(title, scene)
+        else:
+            title.feed.complete(_grid(title, scene, title.feed.moving))
     except TexturgeError as error:
         unsaved[title.text.name] = str(error)
         title.player.refuse()
