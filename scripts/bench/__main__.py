@@ -12,6 +12,7 @@ from . import crowds, editing, features, playback, rendering
 _ALL = (
     *(rendering.volume, rendering.titles),  # first, while no other process has set the peak of memory
     *(playback.playback, editing.set_up, editing.edits, editing.enabling, crowds.bystanders, crowds.crowds),
+    crowds.crowd_edits,
     *(features.every_preset, features.features, features.shaping, features.long_titles),
 )
 TABLES = {table.__name__: table for table in _ALL}

@@ -1,6 +1,7 @@
-"""What scenes pay for titles that are at rest or absent."""
+"""What scenes pay for titles that are at rest, absent, or not being edited."""
 
 import statistics
+import tempfile
 from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any
@@ -10,9 +11,11 @@ import bpy
 import texturge_blender as texturge
 from texturge_blender import ready
 from texturge_blender.core.style import Style
+from texturge_blender.scene import rna
 
 from . import peers
-from .playback import replay, three_layers
+from .editing import edit
+from .playback import replay, seconds, three_layers
 
 _TURNS = 5
 
@@ -71,6 +74,22 @@ def bystanders() -> Iterator[str]:
     disabled = replay()
     texturge.register()
     yield f"{enabled:.3f} | {disabled:.3f}"
+
+
+def crowd_edits() -> Iterator[str]:
+    yield "Among | Drag another object's key, ms | Retype one, ms | Animate one more, ms | Save, ms a title"
+    for count in (20, 200):
+        scene = peers.empty_scene()
+        texts = [_title(number, intro="pop-in", start_frame=number) for number in range(count)]
+        scene.collection.objects.link(other := bpy.data.objects.new("Other", None))
+        other.keyframe_insert("scale")
+        key = rna.fcurves_of(other)[0].keyframe_points[0]
+        drag = edit(lambda turn, key=key: setattr(key, "co_ui", (1, turn)))  # type: ignore[misc]
+        retype = edit(lambda turn, one=texts[0]: setattr(one.data, "body", peers.words(30, turn)))  # type: ignore[misc]
+        added = statistics.median(seconds(lambda: _title(1, intro="pop-in")) for _ in range(3))
+        with tempfile.TemporaryDirectory() as folder:
+            saved = seconds(partial(bpy.ops.wm.save_as_mainfile, filepath=f"{folder}/a.blend", copy=True))
+        yield f"{count} titles | {drag:.1f} | {retype:.1f} | {added * 1000:.0f} | {saved * 1000 / count:.1f}"
 
 
 def crowds() -> Iterator[str]:

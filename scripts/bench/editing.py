@@ -31,7 +31,7 @@ def set_up() -> Iterator[str]:
         yield f"{glyphs:,} | {own * 1000:.0f} | {fill * 1000:.0f} | {peak / 2**20:.0f}"
 
 
-def _edit(change: Callable[[int], object]) -> float:
+def edit(change: Callable[[int], object]) -> float:
     def once(turn: int) -> float:
         return seconds(lambda: (change(turn), bpy.context.view_layer.update()))
 
@@ -46,7 +46,7 @@ def edits() -> Iterator[str]:
     def retype(turn: int) -> None:
         text.data.body = peers.words(200, turn)
 
-    plain = _edit(retype)
+    plain = edit(retype)
     text = animated(peers.words(200), three_layers())
     key = blueprints.bag_of(text.texturge.blueprint.texturge.animations[0].layers[0]).fcurves[0].keyframe_points[1]
 
@@ -59,7 +59,7 @@ def edits() -> Iterator[str]:
         "Drag a key": lambda turn: setattr(key, "co_ui", (12, turn)),
     }
     for name, change in changes.items():
-        own = _edit(change)
+        own = edit(change)
         yield f"{name} | {own:.1f} | {own / plain:.2f}x"
 
 

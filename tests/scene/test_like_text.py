@@ -54,6 +54,8 @@ def test_hiding_hides_the_letters(text):
             assert bool(len(points_at(2)) if name == "hide_viewport" else still()[..., 3].any()) != hidden
     text.hide_set(True)
     assert not len(points())
+    text.hide_set(False)
+    assert len(points_at(3))
 
 
 def test_a_text_that_only_renders_show_can_be_edited_and_saved(text, tmp_path):

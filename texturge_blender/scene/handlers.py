@@ -70,6 +70,9 @@ def before_frame(scene: Any, _depsgraph: Any) -> None:
         elif parking.moved_to != scene.frame_current_final:  # each view layer calls, and a move is no edit
             edits.note(depsgraph, is_evaluated=False)
             parking.move_on(scene)
+            # A script may have closed a text's eye. The window's playback reports the scene on every frame.
+            if depsgraph.id_type_updated("SCENE") and not getattr(bpy.context.screen, "is_animation_playing", False):
+                _mirror_views(depsgraph.view_layer)
 
 
 def after_frame(scene: Any, depsgraph: Any) -> None:
@@ -89,16 +92,16 @@ def after_edit(scene: Any, depsgraph: Any) -> None:
     if titles.is_animated(active) and active.session_uid not in titles.known:
         titles.doubt()
     show(scene, depsgraph, playing=False)
-    for title in list(titles.known.values()):
-        titles.guarded(title, _mirror_view, depsgraph.view_layer)
+    _mirror_views(depsgraph.view_layer)
     mirror.note_active(depsgraph.view_layer)
     if titles.known and not bpy.app.background:
         _cancel_idle()
         bpy.app.timers.register(_when_idle, first_interval=_IDLE_SECONDS)
 
 
-def _mirror_view(title: Title, view_layer: Any) -> None:
-    mirror.view_state(title.text, title.player.object, view_layer)
+def _mirror_views(view_layer: Any) -> None:
+    for title in list(titles.known.values()):
+        titles.guarded(title, lambda one: mirror.view_state(one.text, one.player.object, view_layer))
 
 
 def _when_idle() -> None:
