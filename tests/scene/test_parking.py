@@ -58,6 +58,13 @@ def test_a_title_that_mostly_moves_is_not_parked(texts):
     assert not is_parked(text) and is_parked(texts[0])
 
 
+def test_a_parked_title_takes_a_modifier(texts):
+    points_at(15)
+    texts[0].modifiers.new("Array", "ARRAY")
+    texturge.duration(texts[0])
+    assert len(points_at(16)) == 4 * 9 and not is_parked(texts[0])
+
+
 def test_a_render_and_a_saved_file_follow_the_time(texts, tmp_path):
     scene = bpy.context.scene
     set_up_render(scene, view=1, centre=(11, 0.3))

@@ -62,10 +62,9 @@ class Feed:
         return clock.parks and is_moving and player.parked_on == clock.frame and self._has(scene, clock)
 
     def _parks(self, scene: Any, clock: Clock) -> bool:
-        """Moving costs a parked title half as much again, so it must rest for a third of the scene."""
+        """Moving costs a parked title a little more, so it must rest for a third of the scene."""
         player = self._player
-        # The user's modifiers may hold simulations, which each move would discard.
-        if not clock.parks or player.staging.roll or player.staging.realized or player.object.library:
+        if not (clock.parks and player.can_park):
             return False
         return player.parked_on is not None or (clock.playing and self._rests_much(scene.frame_start, scene.frame_end))
 

@@ -17,20 +17,14 @@ def camera_frame(scene: Any) -> tuple[Any, ...]:
     camera = scene.camera
     if camera is None or camera.type != "CAMERA":
         raise TexturgeError("It is pinned to the camera, but the scene has none. Add a camera, or set Pin to None.")
-    corners = [corner[:2] for corner in camera.data.view_frame(scene=scene)]
-    return (
-        camera,
-        camera.data.type,
-        camera.data.clip_start,
-        corners,
-        camera.data.sensor_width,
-        camera.data.sensor_height,
-        _is_zooming(camera) or camera.data.lens,
-    )
+    lens = camera.data
+    sensor = (lens.sensor_width, lens.sensor_height)
+    corners = [corner[:2] for corner in lens.view_frame(scene=scene)]
+    return camera, lens.type, lens.clip_start, corners, sensor, _is_zooming(lens) or lens.lens
 
 
-def _is_zooming(camera: Any) -> bool:
-    return camera.data.type == "PERSP" and any(one.data_path == "lens" for one in rna.fcurves_of(camera.data))
+def _is_zooming(lens: Any) -> bool:
+    return lens.type == "PERSP" and any(one.data_path == "lens" for one in rna.fcurves_of(lens))
 
 
 def extent(score: Score) -> Any:
@@ -48,7 +42,7 @@ def pin(text: Any, scene: Any, placement: Placement, score: Score) -> None:
     camera = camera_frame(scene)[0]
     lens, corners = camera.data, np.array(camera.data.view_frame(scene=scene))
     distance = max(placement.distance, 2 * lens.clip_start)
-    is_zooming = _is_zooming(camera)
+    is_zooming = _is_zooming(lens)
     # Under a zoom the text keeps its size and slides along the view, by a driver that needs no Python.
     depth = -corners[0, 2] * (50 / lens.lens if is_zooming else 1)
     corners = corners[:, :2] * (1 if lens.type == "ORTHO" else distance / depth)

@@ -56,7 +56,7 @@ class Player:
         self.staging = Staging()
         self._inputs = rig.Inputs(owner)
         self._words: tuple[str, ...] = ()
-        self._shapes = rig.shapes_of(owner)
+        self._shapes, self._is_linked = rig.shapes_of(owner), bool(owner.library)
         self.parked_on: float | None = None
         self.resting = NEVER  # the frames that are known to look like the one that it is parked on
 
@@ -99,6 +99,7 @@ class Player:
         }
         columns = (name for name in WIDTHS if column_name(name) in mesh.attributes)
         self._words = (*columns, *(word for word, on in switches.items() if on))
+        self.parked_on = self.parked_on if self.can_park else None
         self._choose_group()
         self._inputs.set(
             Slots=header["slots"],
@@ -113,6 +114,11 @@ class Player:
             Roll=float(staging.roll),
         )
         return grid
+
+    @property
+    def can_park(self) -> bool:
+        """The user's modifiers may hold simulations, which each move would discard."""
+        return not (self.staging.roll or self.staging.realized or self._is_linked)
 
     def _choose_group(self) -> None:
         if rig.use_group(self.object, player_group, (*self._words, *["parked"] * (self.parked_on is not None))):

@@ -203,6 +203,15 @@ def _notice(nodes: Builder, size: Any) -> Any:
     return nodes("GeometryNodeSetMaterial", {0: nodes("GeometryNodeFillCurve", {0: lines}), "Material": notice()})
 
 
+def _nearest(nodes: Builder, given: dict[str, Any], frame: Any) -> Any:
+    return nodes.math("ROUND", nodes.math("MULTIPLY_ADD", frame, given["Density"], given["Offset"]))
+
+
+def _row_of(nodes: Builder, given: dict[str, Any], sample: Any, words: tuple[str, ...]) -> Any:
+    held = nodes("ShaderNodeClamp", {0: sample, 1: 0, 2: given["Last"]})
+    return _row(nodes, given["Geometry"], held, given["Slots"], given["Page"] if "paged" in words else None)
+
+
 @geometry_group("Rows 1")
 def _rows_group(nodes: Builder, *words: str) -> Any:
     given = _declare(nodes, Seconds="Float", Frame="Float")
@@ -212,11 +221,10 @@ def _rows_group(nodes: Builder, *words: str) -> Any:
         saved = nodes("ShaderNodeClamp", {0: place, 1: given["From"], 2: given["To"]})
         return nodes.math("COMPARE", saved, near, given["Slack"])
 
-    nearest = nodes.math("ROUND", nodes.math("MULTIPLY_ADD", given["Frame"], given["Density"], given["Offset"]))
+    nearest = _nearest(nodes, given, given["Frame"])
     # One comparison tells that the frame is on a sample, that it was saved, and that the frame rates agree.
     is_plain = is_saved(nearest, nodes.math("MULTIPLY_ADD", given["Seconds"], given["Rate"], given["Offset"]))
-    sample = nodes("ShaderNodeClamp", {0: nearest, 1: 0, 2: given["Last"]})
-    row = _row(nodes, table, sample, slots, given["Page"] if "paged" in words else None)
+    row = _row_of(nodes, given, nearest, words)
 
     place = nodes.math("MULTIPLY_ADD", _table_frame(nodes, given), given["Density"], given["Offset"])
     table = nodes.switch("GEOMETRY", is_plain, _between(nodes, given, place, words), table)
@@ -226,23 +234,31 @@ def _rows_group(nodes: Builder, *words: str) -> Any:
     return nodes.switch("GEOMETRY", is_plain, checked, instances)
 
 
+@geometry_group("Parked 1")
+def _parked_group(nodes: Builder, *words: str) -> Any:
+    """With no Scene Time node, Blender leaves it alone when the frame changes. The handler sees that it is on a sample.
+
+    Its frame is the shapes object's X, since setting an input makes Blender check every object's visibility.
+    """
+    given = _declare(nodes)
+    frame = nodes.split(nodes.node("GeometryNodeObjectInfo", {0: given["Shapes"]}).outputs["Location"])[0]
+    row = _row_of(nodes, given, _nearest(nodes, given, frame), words)
+    return _draw(nodes, given["Geometry"], given["Shapes"], given["Slots"], row, words)
+
+
 @geometry_group("Player 2")
 def player_group(nodes: Builder, *words: str) -> Any:
-    """`words` name the table's columns, and any of: paged, sparse, parked, rolling, realized."""
+    """`words` name the table's columns, and any of: paged, sparse, and either parked or rolling and realized."""
     given = _declare(nodes, Roll="Float")
     roll = given.pop("Roll")
     if not words:  # no table yet
         return None
-    if "parked" in words:  # with no Scene Time node, Blender leaves it alone when the frame changes
-        # The frame is the shapes object's X. Setting an input would make Blender check every object's visibility.
-        parked = nodes.split(nodes.node("GeometryNodeObjectInfo", {0: given["Shapes"]}).outputs["Location"])[0]
-        given["Seconds"] = nodes.math("DIVIDE", nodes.math("MULTIPLY", parked, given["Density"]), given["Rate"])
-        given["Frame"] = parked
-    else:
-        given["Seconds"], given["Frame"] = nodes.node("GeometryNodeInputSceneTime").outputs
     # In a group of their own, the same nodes run a fifth faster.
-    inner = _rows_group(*(word for word in words if word not in ("parked", "rolling", "realized")))
-    instances = nodes.group(inner, *given.values())
+    inner = tuple(word for word in words if word not in ("parked", "rolling", "realized"))
+    if "parked" in words:
+        return nodes.group(_parked_group(*inner), *given.values())
+    given["Seconds"], given["Frame"] = nodes.node("GeometryNodeInputSceneTime").outputs
+    instances = nodes.group(_rows_group(*inner), *given.values())
     if "rolling" in words:
         risen = nodes.math("MULTIPLY", nodes.math("SUBTRACT", _table_frame(nodes, given), given["Start"]), roll)
         instances = nodes(

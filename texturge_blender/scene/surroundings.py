@@ -28,7 +28,7 @@ def ask(scene: Any, questions: Iterable[Question]) -> Answers:
 
 
 def now(scene: Any) -> Answers:
-    return ask(scene, tuple(_asked))
+    return {question: _answer(scene, question) for question in tuple(_asked)}.items()
 
 
 def forget() -> None:
