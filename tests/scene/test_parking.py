@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import texturge_blender as texturge
-from support import animated, assert_plays_without_texturge, drawn, layers, movie, points_at, save, set_up_render
+from support import animated, assert_plays_without_texturge, drawn, key, layers, movie, points_at, save, set_up_render
 from texturge_blender.scene import rig
 from texturge_blender.scene.title import Title
 
@@ -73,6 +73,14 @@ def test_a_render_and_a_saved_file_follow_the_time(texts, tmp_path):
     scene.frame_start, scene.frame_end = 1, 100
     points_at(15)
     assert_plays_without_texturge(tmp_path, (15, 20, 90, 3))
+
+
+def test_a_title_that_is_keyed_while_parked_and_hidden_is_saved_moving(texts, tmp_path):
+    texts[0].hide_viewport = True
+    points_at(3)
+    key(texts[0].data, "offset_x", (1, 0), (50, 1))
+    save(tmp_path / "a.blend")
+    assert not any(map(is_parked, texts))
 
 
 def test_unreported_changes_reach_a_parked_title(texts):

@@ -106,6 +106,7 @@ def _record(title: Title, scene: Any) -> None:
             recorded = compact(grid, given[0], rows_at)
             if needed == given:
                 break
+    title.player.unpark()
     title.player.show(recorded, _RECORDED)
     title.player.limit_to(grid.span)
     title.player.note_saved(title.timing.seconds(np.array(grid.span)).tolist())
