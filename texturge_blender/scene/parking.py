@@ -2,7 +2,7 @@
 
 Blender evaluates a player that reads the scene's time on every frame, moving or not. A parked player shows the frame
 that it was last given, and is given a new one only while it moves. Parking makes Blender rebuild its relations, which
-stalls a large scene, so it is done for all titles at once, and undone only for a render or a save.
+stalls a large scene, so it is done for all titles at once, and outlasts edits. A render or a save undoes it.
 """
 
 import math

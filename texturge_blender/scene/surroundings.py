@@ -20,15 +20,19 @@ def _answer(scene: Any, question: Question) -> Any:
         return str(error)
 
 
+def _answers(scene: Any, questions: Iterable[Question]) -> Answers:
+    return {question: _answer(scene, question) for question in questions}.items()
+
+
 def ask(scene: Any, questions: Iterable[Question]) -> Answers:
     """These answers still hold for as long as they are `<= now(scene)`."""
-    answers = {question: _answer(scene, question) for question in questions}
-    _asked.update(answers)
-    return answers.items()
+    answers = _answers(scene, questions)
+    _asked.update(question for question, _ in answers)
+    return answers
 
 
 def now(scene: Any) -> Answers:
-    return {question: _answer(scene, question) for question in tuple(_asked)}.items()
+    return _answers(scene, tuple(_asked))
 
 
 def forget() -> None:
