@@ -24,6 +24,17 @@ def set_input(modifier: Any, identifier: str, value: Any) -> None:
         modifier[identifier] = value
 
 
+def input_identifiers(modifier: Any) -> list[str]:
+    items = modifier.node_group.interface.items_tree if modifier.node_group else ()
+    return [item.identifier for item in items if item.item_type == "SOCKET" and item.in_out == "INPUT"]
+
+
+def inputs_of(modifier: Any) -> dict[str, Any]:
+    """The inputs of a node modifier that have a value, by identifier."""
+    values = {identifier: get_input(modifier, identifier) for identifier in input_identifiers(modifier)}
+    return {identifier: value for identifier, value in values.items() if value is not None}
+
+
 def input_path(modifier: Any, identifier: str) -> str:
     inside = f".properties.inputs.{identifier}.value" if _INPUTS_ARE_PROPERTIES else f'["{identifier}"]'
     return str(modifier.path_from_id() + inside)

@@ -17,7 +17,9 @@ _EVENTS = {
     "render_init": "before_render",
     "save_pre": "before_save",
     "blend_import_post": "doubt",
-    **dict.fromkeys(("load_pre", "load_post", "undo_pre", "undo_post", "redo_pre", "redo_post"), "forget"),
+    **dict.fromkeys(("load_pre", "load_post"), "forget"),
+    **dict.fromkeys(("undo_pre", "redo_pre"), "before_undo"),
+    **dict.fromkeys(("undo_post", "redo_post"), "after_undo"),
 }
 _actions_seen = -1
 
@@ -34,7 +36,7 @@ def handlers(look_again: bool = False) -> Any:
 
 def _relay(name: str) -> Callable[..., None]:
     def relay(first: Any = None, second: Any = None) -> None:
-        if module := sys.modules.get(_HANDLERS) or handlers(look_again=name in ("forget", "doubt")):
+        if module := sys.modules.get(_HANDLERS) or handlers(look_again=name in ("forget", "doubt", "after_undo")):
             getattr(module, name)(first, second)
 
     relay.__name__ = relay.__qualname__ = f"texturge_{name}"

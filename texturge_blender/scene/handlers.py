@@ -5,11 +5,12 @@ from typing import Any
 
 import bpy
 
-from . import edits, main_thread, mirror, parking, saving, sound, surroundings, titles
+from . import edits, main_thread, mirror, parking, saving, sound, surroundings, titles, undo
 from .timing import Clock
 from .title import Stale, Title
 
 _IDLE_SECONDS = 0.6
+_cleared: undo.Cleared = {}
 
 
 def _waiting(scene: Any, depsgraph: Any, clock: Clock) -> list[Title]:
@@ -138,6 +139,23 @@ def before_save(*_: Any) -> None:
 def forget(*_: Any) -> None:
     _cancel_idle()
     titles.forget()
+
+
+def before_undo(*_: Any) -> None:
+    players = {title.player_uid for title in titles.known.values()}
+    forget()
+    titles.busy = True
+    _cleared.update(undo.clear_pointers([item for item in bpy.data.objects if item.session_uid in players]))
+
+
+def after_undo(*_: Any) -> None:
+    try:
+        undo.restore_pointers(_cleared)
+    finally:
+        _cleared.clear()
+        titles.busy = False
+    forget()
+    titles.search()
 
 
 def doubt(*_: Any) -> None:

@@ -81,6 +81,12 @@ def use_group(owner: Any, group: Any, words: tuple[str, ...]) -> bool:
     return True
 
 
+def first_group(owner: Any) -> Any:
+    """The node group that a text, a player or a shapes object starts with."""
+    groups = {_PLAYER: player_nodes.player_group, _SHAPES: player_nodes.shapes_group}
+    return groups.get(owner.get(MARK), player_nodes.source_group)()
+
+
 def _add_modifier(owner: Any, group: Any) -> Any:
     modifier = own_modifier(owner)
     if modifier is None:

@@ -43,6 +43,7 @@ class Title:
     def __init__(self, text: Any) -> None:
         self.text = text
         self.player = Player(text.texturge.player)
+        self.player_uid = self.player.object.session_uid
         self.shapes = Shapes(rig.shapes_of(self.player.object))
         self._rig = rig.identity(self.player.object)
         self.stale = Stale.ALL
