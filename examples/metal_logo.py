@@ -5,7 +5,7 @@ import bpy
 import texturge_blender as texturge
 from studio import main, new_scene
 from texturge_blender import ready
-from texturge_blender.scene import compat
+from texturge_blender.blender import compat
 
 # Place, size, watts and colour of each soft box.
 LIGHTS = [

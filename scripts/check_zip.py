@@ -16,7 +16,7 @@ def check(archive: str, folder: Path) -> None:
     if name not in bpy.context.preferences.addons:
         sys.exit("The extension was not enabled.")
     picture = folder / "title.png"
-    cli = importlib.import_module(f"{name}.headless.cli")
+    cli = importlib.import_module(f"{name}.cli.main")
     if cli.main(["render", "Café", "--size", "160x90", "-o", str(picture)]) or not picture.exists():
         sys.exit("The installed extension did not render.")
 

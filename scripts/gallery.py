@@ -9,11 +9,12 @@ from PIL import Image, ImageDraw
 
 import texturge_blender as texturge
 from texturge_blender import ready
-from texturge_blender.core import presets
-from texturge_blender.core.model import STAGES
+from texturge_blender.cli import console
+from texturge_blender.core.formats import presets
+from texturge_blender.core.model.blueprint import STAGES
 from texturge_blender.core.style import Style
-from texturge_blender.headless import console, rendering
-from texturge_blender.headless.output import Output
+from texturge_blender.output import rendering
+from texturge_blender.output.target import Output
 
 DOCS = Path(__file__).parent.parent / "docs"
 SIZE, FPS, BACKGROUND = (280, 120), 20, (42, 48, 64, 255)

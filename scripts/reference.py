@@ -4,15 +4,22 @@ import json
 from pathlib import Path
 from typing import Any
 
-from texturge_blender.core import limits, model, settings
-from texturge_blender.core.channels import REST, TRACKS
-from texturge_blender.core.colors import to_hex
-from texturge_blender.core.fields import NUMBER, SECONDS, Spec, listings, specs
+from texturge_blender.core.model import blueprint, limits, settings
+from texturge_blender.core.model.channels import REST, TRACKS
+from texturge_blender.core.model.colors import to_hex
+from texturge_blender.core.model.fields import NUMBER, SECONDS, Spec, listings, specs
 
 DOCS = Path(__file__).parent.parent / "docs"
 _IN_BLUEPRINTS = (
-    *(model.Blueprint, model.Stage, model.Transitions, model.Animation, model.Parameter, model.Layer),
-    *(model.Binding, model.Variation, model.Selector, model.Curve, model.Key, model.Preview),
+    *(
+        blueprint.Blueprint,
+        blueprint.Stage,
+        blueprint.Transitions,
+        blueprint.Animation,
+        blueprint.Parameter,
+        blueprint.Layer,
+    ),
+    *(blueprint.Binding, blueprint.Variation, blueprint.Selector, blueprint.Curve, blueprint.Key, blueprint.Preview),
 )
 _ON_TEXTS = {**settings.GROUPS, "tweaks[]": settings.Tweak, "cues[]": settings.Cue, "sounds[]": settings.Sound}
 _PAGE = """# Fields
@@ -99,26 +106,28 @@ def schema() -> dict[str, Any]:
     key = [
         _field(SECONDS),
         _field(NUMBER),
-        {"enum": list(model.INTERPOLATIONS)},
-        _object(model.Key, left=handle, right=handle),
+        {"enum": list(blueprint.INTERPOLATIONS)},
+        _object(blueprint.Key, left=handle, right=handle),
     ]
     keys = {"$ref": "#/$defs/keys"}
-    curve = _object(model.Curve, keys=keys, modifiers=_array({"type": "object", "required": ["type"]}, limits.LAYERS))
-    layer = _object(model.Layer, curves=_among(REST, {"anyOf": [keys, curve]}))
-    animation = _object(model.Animation, layers=_array(layer, limits.LAYERS))
-    stage = _object(model.Stage, animation={"type": "string"}, parameters={"type": "object"}) | {
+    curve = _object(
+        blueprint.Curve, keys=keys, modifiers=_array({"type": "object", "required": ["type"]}, limits.LAYERS)
+    )
+    layer = _object(blueprint.Layer, curves=_among(REST, {"anyOf": [keys, curve]}))
+    animation = _object(blueprint.Animation, layers=_array(layer, limits.LAYERS))
+    stage = _object(blueprint.Stage, animation={"type": "string"}, parameters={"type": "object"}) | {
         "required": ["animation"]
     }
-    blueprint = _object(
-        model.Blueprint,
-        format={"const": model.FORMAT},
+    whole = _object(
+        blueprint.Blueprint,
+        format={"const": blueprint.FORMAT},
         animations=_array(animation | {"required": ["name"]}, limits.ANIMATIONS),
-        stages=_among(model.STAGES, {"anyOf": [{"type": ["string", "null"]}, stage]}),
-        transitions=_object(model.Transitions),
-        preview=_object(model.Preview),
+        stages=_among(blueprint.STAGES, {"anyOf": [{"type": ["string", "null"]}, stage]}),
+        transitions=_object(blueprint.Transitions),
+        preview=_object(blueprint.Preview),
     )
     header = {"$schema": "https://json-schema.org/draft/2020-12/schema", "title": "Texturge blueprint"}
-    return {**header, **blueprint, "$defs": {"keys": _array(_array(key, 4, 2), limits.KEYS)}}
+    return {**header, **whole, "$defs": {"keys": _array(_array(key, 4, 2), limits.KEYS)}}
 
 
 def pages() -> dict[Path, str]:

@@ -7,8 +7,9 @@ from pathlib import Path
 
 from PIL import Image
 
-from texturge_blender.headless import console, rendering
-from texturge_blender.headless.output import Output
+from texturge_blender.cli import console
+from texturge_blender.output import rendering
+from texturge_blender.output.target import Output
 
 ROOT = Path(__file__).parent.parent
 SIZE = (640, 360)

@@ -13,7 +13,8 @@ from mathutils import kdtree
 from PIL import Image
 
 import texturge_blender as texturge
-from texturge_blender.scene import compat, rna, titles
+from texturge_blender.blender import compat, rna
+from texturge_blender.blender.runtime import titles
 
 ROOT = Path(__file__).parent.parent
 DATA = ROOT / "tests" / "data"

@@ -6,7 +6,7 @@ import pytest
 
 import texturge_blender as texturge
 from support import add_text, census, distance, drawn, font_file, holding, layers, points, points_at
-from texturge_blender.scene import titles
+from texturge_blender.blender.runtime import titles
 
 
 def test_remove_leaves_nothing_behind(scene):

@@ -13,8 +13,9 @@ import pytest
 import texturge_blender as texturge
 from scripts import gallery, reference
 from support import ROOT, animated, save, still, stock_blender, title
-from texturge_blender.core import limits, presets
-from texturge_blender.headless.cli import main
+from texturge_blender.cli.main import main
+from texturge_blender.core.formats import presets
+from texturge_blender.core.model import limits
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 SMALL = ["--size", "64x36", "--fps", "3", "--samples", "1"]
@@ -71,7 +72,7 @@ def test_blueprints_play_and_fit_the_schema(scene):
 def test_tags_in_the_docs_are_tags(scene):
     for line in "".join(blocks(ROOT / "docs" / "tags.md", "text")).splitlines():
         own = title(animated(line, intro="dialogue"))
-        assert not own.remarks and "<" not in own.score.parts[0].run.text
+        assert not own.remarks and "<" not in own.compiled.sections[0].run.text
 
 
 @pytest.mark.parametrize("name", [path.stem for path in (ROOT / "examples").glob("*.py") if path.stem != "studio"])

@@ -8,7 +8,8 @@ import pytest
 
 import texturge_blender as texturge
 from support import ROOT, add_text, animated, assert_plays_without_texturge, census, layers
-from texturge_blender.core import limits, spreadsheets, subtitles
+from texturge_blender.core.formats import spreadsheets, subtitles
+from texturge_blender.core.model import limits
 
 OPACITY = {"opacity": [[0, 0], [1, 1]]}
 BLUEPRINTS = {
@@ -65,7 +66,7 @@ def test_an_animation_far_longer_than_its_scene_is_still_saved(scene, tmp_path):
 
 @pytest.mark.skipif(sys.platform != "linux", reason="it caps memory as Linux does")
 def test_the_most_layers_keys_and_nesting_play_under_a_cap_on_memory_and_time():
-    script = f"""
+    bound = f"""
 import bpy, texturge_blender as texturge
 texturge.register()
 bpy.ops.object.text_add()
@@ -79,6 +80,6 @@ for frame in range(1, 50):
 print(open("/proc/self/status").read().split("VmHWM:")[1].split()[0])  # ru_maxrss starts at the parent's
 """
     done = subprocess.run(
-        [sys.executable, "-c", script], cwd=ROOT, capture_output=True, text=True, timeout=120, check=True
+        [sys.executable, "-c", bound], cwd=ROOT, capture_output=True, text=True, timeout=120, check=True
     )
     assert int(done.stdout.split()[-1]) < 2**20, "kilobytes"

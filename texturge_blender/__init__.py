@@ -7,7 +7,7 @@ import gc
 import importlib
 from typing import TYPE_CHECKING, Any
 
-from .core.errors import TexturgeError
+from .core.model.errors import TexturgeError
 
 if TYPE_CHECKING:
     from .api import (

@@ -1,3 +1,3 @@
-from .headless.cli import run
+from .cli.main import run
 
 run()

@@ -6,16 +6,17 @@ from typing import Any
 import bpy
 
 from . import ui
-from .scene import events, properties
+from .blender.data import properties
+from .blender.runtime import events, handlers
 
 _PARTS = (properties, events, ui)
 _command: Any = None
 
 
 def _run_command(arguments: list[str]) -> int:
-    from .headless import cli
+    from .cli import main
 
-    return cli.main(arguments)
+    return main.main(arguments)
 
 
 def register() -> None:
@@ -32,7 +33,7 @@ def register() -> None:
 def unregister() -> None:
     # A file that is saved later must still play. Blender hides its data while it quits.
     has_data = _command is not None and isinstance(bpy.data, bpy.types.BlendData)
-    if has_data and not _is_quitting() and (handlers := events.handlers(look_again=True)):
+    if has_data and not _is_quitting():
         handlers.before_save()
     _switch_off()
 

@@ -5,7 +5,7 @@ import sys
 import bpy
 
 import texturge_blender as texturge
-from texturge_blender.headless import console
+from texturge_blender.cli import console
 
 from . import crowds, editing, features, playback, rendering
 

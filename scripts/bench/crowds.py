@@ -10,8 +10,8 @@ import bpy
 
 import texturge_blender as texturge
 from texturge_blender import ready
+from texturge_blender.blender import rna
 from texturge_blender.core.style import Style
-from texturge_blender.scene import rna
 
 from . import peers
 from .editing import edit

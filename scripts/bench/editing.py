@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator
 import bpy
 
 import texturge_blender as texturge
-from texturge_blender.scene import blueprints
+from texturge_blender.blender.data import blueprints
 
 from . import peers
 from .playback import animated, replay, seconds, three_layers

@@ -10,7 +10,7 @@ import bpy
 
 import texturge_blender as texturge
 from texturge_blender import ready
-from texturge_blender.core import presets
+from texturge_blender.core.formats import presets
 from texturge_blender.core.style import Style
 
 from . import peers

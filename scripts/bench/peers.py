@@ -5,7 +5,7 @@ from typing import Any
 
 import bpy
 
-from texturge_blender.scene.node_builder import Builder
+from texturge_blender.blender.rig.node_builder import Builder
 
 _WORDS = [
     "the",

@@ -7,8 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from support import ROOT, layers
-from texturge_blender.core import blueprint_dump, blueprint_file, limits, presets
-from texturge_blender.core.errors import TexturgeError
+from texturge_blender.core.formats import blueprint_dump, blueprint_file, presets
+from texturge_blender.core.model import limits
+from texturge_blender.core.model.errors import TexturgeError
 
 GOOD = {
     **layers({"stagger": 0.1, "curves": {"opacity": [[0, 0, "sine-in"], [1, 1]]}}),
@@ -93,5 +94,5 @@ def test_any_change_is_read_whole_or_refused(data):
 
 
 def test_core_needs_no_blender():
-    script = "import sys, texturge_blender.core.pose, texturge_blender.core.presets; sys.exit('bpy' in sys.modules)"
-    assert subprocess.run([sys.executable, "-c", script], cwd=ROOT).returncode == 0
+    code = "import sys, texturge_blender.core.title.compiled; sys.exit('bpy' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", code], cwd=ROOT).returncode == 0

@@ -2,8 +2,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from texturge_blender.core import markup, presets
-from texturge_blender.core.errors import TexturgeError
+from texturge_blender.core.formats import presets
+from texturge_blender.core.model.errors import TexturgeError
+from texturge_blender.core.text import markup
 
 PIECES = st.sampled_from(
     [

@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from texturge_blender.core import spreadsheets, templates
-from texturge_blender.core.errors import TexturgeError
-from texturge_blender.core.spreadsheets import Row
+from texturge_blender.core.formats import spreadsheets, templates
+from texturge_blender.core.formats.spreadsheets import Row
+from texturge_blender.core.model.errors import TexturgeError
 
 PEOPLE = [("Inés, P.", "007"), ("{name}", "1.250,50")]
 

@@ -4,8 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from texturge_blender.core import markup, subtitles
-from texturge_blender.core.errors import TexturgeError
+from texturge_blender.core.formats import subtitles
+from texturge_blender.core.model.errors import TexturgeError
+from texturge_blender.core.text import markup
 
 PUBLIC = Path(__file__).parents[3] / "shared" / "subtitles"
 SRT = "1\n00:00:01,000 --> 00:00:02,500\nZażółć\ngęślą\n\n2\n01:00:02,500 --> 01:00:04,000\n42\n"

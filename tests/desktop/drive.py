@@ -208,7 +208,7 @@ def every_panel():
 
 
 def playing_a_crowd():
-    scene, titles = bpy.context.scene, importlib.import_module(f"{PACKAGE}.scene.titles")
+    scene, titles = bpy.context.scene, importlib.import_module(f"{PACKAGE}.blender.runtime.titles")
     crowd = [bpy.data.objects.new("Crowd", bpy.data.curves.new("Crowd", "FONT")) for _ in range(8)]
     slide = {"animations": [{"name": "a", "layers": [{"curves": {"translation.x": [[0, 0], [0.25, 6]]}}]}]}
     for number, text in enumerate(crowd):

@@ -6,9 +6,10 @@ import pytest
 
 import texturge_blender as texturge
 from support import add_text, distance, drawn, key, points, points_at, save, states, stock_blender, title
-from texturge_blender.core import presets
-from texturge_blender.core.channels import TRACKS
-from texturge_blender.scene import blueprints, rna
+from texturge_blender.blender import rna
+from texturge_blender.blender.data import blueprints
+from texturge_blender.core.formats import presets
+from texturge_blender.core.model.channels import TRACKS
 from texturge_blender.ui import base, picker, thumbnails
 
 ops = bpy.ops.texturge

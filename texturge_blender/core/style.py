@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from .colors import Color
+from .model.colors import Color
 
 
 @dataclass(frozen=True)

@@ -8,13 +8,13 @@ from typing import Any
 import bpy
 
 from .. import api
-from ..core import markup
-from ..core.colors import parse_color, to_hex
-from ..core.settings import checked
+from ..blender.data import stored
+from ..blender.read.timing import size_of
+from ..core.model.colors import parse_color, to_hex
+from ..core.model.settings import checked
 from ..core.style import Style
-from ..glyphs import fonts
-from ..scene import stored
-from ..scene.timing import size_of
+from ..core.text import markup
+from ..typeset import fonts
 from .styling import new_text
 
 # Captions change often, so each arrives as a whole, and quickly.

@@ -7,17 +7,17 @@ from typing import Any
 import bpy
 
 from .. import api
-from ..core import limits
-from ..core.errors import TexturgeError
-from ..core.fields import SECONDS
+from ..blender.read.timing import frame_range, rate_of
+from ..core.model import limits
+from ..core.model.errors import TexturgeError
+from ..core.model.fields import SECONDS
 from ..core.style import Style
-from ..scene.timing import frame_range, rate_of
 from .layouts import title
 
 
 def _frames_of(text: Any) -> tuple[int, int]:
     shown = api.title_of(text)
-    return frame_range(shown.timing, shown.score.duration)
+    return frame_range(shown.timing, shown.compiled.duration)
 
 
 def fit_range(scene: Any, texts: Iterable[Any]) -> None:

@@ -7,12 +7,14 @@ from typing import Any
 import bpy
 
 from .. import api
-from ..core.colors import Color
-from ..core.errors import TexturgeError
-from ..core.fields import TEXT
+from ..blender.data import stored
+from ..blender.rig import shading
+from ..blender.runtime import titles
+from ..core.model.colors import Color
+from ..core.model.errors import TexturgeError
+from ..core.model.fields import TEXT
 from ..core.style import Style
-from ..glyphs import fonts, source
-from ..scene import shading, stored, titles
+from ..typeset import fonts, source
 
 _WHITE = (1.0, 1.0, 1.0, 1.0)
 _STYLES = {"font_bold": "bold", "font_italic": "italic", "font_bold_italic": "bold italic"}

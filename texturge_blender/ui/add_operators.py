@@ -6,8 +6,8 @@ from typing import Any
 import bpy
 from bpy import props
 
+from .. import api, ready
 from ..core.style import Style
-from ..lazy import api, ready
 from .base import ask, ask_file, file_properties, operator
 
 
@@ -26,7 +26,7 @@ def select(context: Any, made: list[Any]) -> None:
 def show_held(context: Any, text: Any) -> None:
     """Before its intro a text may show nothing, which would look like a failure."""
     title, scene = api.title_of(text), context.scene
-    first, last = (title.timing.frame(edge) for edge in title.score.stages["default"])
+    first, last = (title.timing.frame(edge) for edge in title.compiled.stages["default"])
     if not first <= scene.frame_current <= last and not (context.screen and context.screen.is_animation_playing):
         scene.frame_set(int(min(first + 3, (first + last) / 2) + 1))
 
@@ -111,7 +111,7 @@ _SPEED = props.IntProperty(name="Speed", description="Pixels per frame", default
 )
 def add_credits(self: Any, context: Any) -> None:
     """Add a credits roll from a spreadsheet of roles and names, pinned to the camera"""
-    from ..core import spreadsheets
+    from ..core.formats import spreadsheets
 
     rows = spreadsheets.cells(Path(bpy.path.abspath(self.filepath)), self.encoding or None)
     select(context, ready.credits(context.scene, rows, Style(accent=tuple(self.accent)), self.speed))

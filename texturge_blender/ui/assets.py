@@ -4,9 +4,10 @@ from typing import Any
 
 import bpy
 
-from ..core.errors import TexturgeError
-from ..lazy import blueprints, thumbnails
-from ..scene.properties import is_blueprint
+from ..blender.data import blueprints
+from ..blender.data.properties import is_blueprint
+from ..core.model.errors import TexturgeError
+from . import thumbnails
 from .base import needs_blueprint, operator
 from .blueprint_operators import apply_to_selected
 

@@ -6,8 +6,9 @@ from typing import Any
 
 import bpy
 
-from ..core.errors import TexturgeError
-from ..lazy import api, titles
+from .. import api
+from ..blender.runtime import titles
+from ..core.model.errors import TexturgeError
 
 CLASSES: list[Any] = []
 # Returns why an operator cannot run, if it cannot.

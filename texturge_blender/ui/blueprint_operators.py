@@ -6,10 +6,13 @@ from typing import Any
 import bpy
 from bpy import props
 
-from ..core import limits
-from ..core.channels import TRACKS
-from ..core.model import STAGES, Animation
-from ..lazy import api, audition, blueprints, editing, presets
+from .. import api
+from ..blender.data import blueprints, editing
+from ..blender.tools import key_preview
+from ..core.formats import presets
+from ..core.model import limits
+from ..core.model.blueprint import STAGES, Animation
+from ..core.model.channels import TRACKS
 from .base import animated, ask, ask_file, file_properties, hidden, needs_blueprint, needs_title, operator
 
 
@@ -115,11 +118,11 @@ def _needs_keys(context: Any) -> str | None:
 def edit_keys(self: Any, context: Any) -> None:
     """Show the active layer's keys in Blender's animation editors. The playhead becomes the layer's own time"""
     text = context.object
-    if audition.is_on(text.texturge.player):
-        audition.end(text)
+    if key_preview.is_on(text.texturge.player):
+        key_preview.end(text)
         text.texturge.player.select_set(False)
     else:
-        audition.begin(text)
+        key_preview.begin(text)
         text.select_set(True)
         length = blueprints.read_layer(blueprints.active_layer(_action(context))).length
         context.scene.frame_set(round(length * _action(context).texturge.rate))
@@ -132,7 +135,7 @@ def _unfold_channels(context: Any) -> None:
     shown = context.screen.areas if context.screen and animated(context.object) else ()
     for area in (area for area in shown if area.ui_type in ("FCURVES", "DOPESHEET")):
         with context.temp_override(area=area, region=area.regions[-1]):
-            for _ in range(2 * audition.is_on(context.object.texturge.player)):
+            for _ in range(2 * key_preview.is_on(context.object.texturge.player)):
                 bpy.ops.anim.channels_expand(all=True)
 
 
@@ -154,7 +157,7 @@ def open_graph_editor(self: Any, context: Any) -> None:
 @operator("Make Single User", needs_title)
 def make_single_user(self: Any, context: Any) -> None:
     """Give this text a copy of the blueprint that no other text plays"""
-    audition.end(context.object)
+    key_preview.end(context.object)
     copy = _action(context).copy()
     copy.asset_clear()
     copy.use_fake_user = False

@@ -4,9 +4,10 @@ from typing import Any
 
 import bpy
 
-from ..core.channels import TRACKS
-from ..core.model import STAGES
-from ..lazy import audition, blueprints, editing
+from ..blender.data import blueprints, editing
+from ..blender.tools import key_preview
+from ..core.model.blueprint import STAGES
+from ..core.model.channels import TRACKS
 from .base import button, fields, listing, menu, panel, ui_list
 
 
@@ -114,7 +115,7 @@ def _unless_bound(layout: Any, layer: Any, names: tuple[str, ...]) -> None:
 @panel("Tracks", blueprint, _layer, is_open=True)
 def tracks(layout: Any, _context: Any, text: Any) -> None:
     player, row = text.texturge.player, layout.row(align=True)
-    is_editing = audition.is_on(player)
+    is_editing = key_preview.is_on(player)
     button(row, "edit_keys", "Finish Editing Keys" if is_editing else None, "KEYFRAME_HLT", depress=is_editing)
     button(row, "open_graph_editor", "", "GRAPH")
     for name in editing.tracks_of(_layer(text)):

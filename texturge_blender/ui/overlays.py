@@ -4,7 +4,9 @@ from typing import Any
 
 import bpy
 
-from ..lazy import audition, timing, titles
+from ..blender.read import timing
+from ..blender.runtime import titles
+from ..blender.tools import key_preview
 from .base import animated, title_of
 
 _COLORS = {"intro": (0.25, 0.62, 0.36), "default": (0.25, 0.47, 0.78), "outro": (0.8, 0.42, 0.22)}
@@ -30,15 +32,15 @@ def bars(context: Any) -> list[tuple[str, str, float, float]]:
     title = title_of(context) if animated(context.object) else None
     if title is None or title.error:
         return []
-    frame, score = title.timing.frame, title.score
-    if audition.is_on(title.player.object):
-        return [("default", "The animation being edited", frame(0), frame(score.duration))]
+    frame, compiled = title.timing.frame, title.compiled
+    if key_preview.is_on(title.player.object):
+        return [("default", "The animation being edited", frame(0), frame(compiled.duration))]
     if title.cues:
         return [("default", cue.text[:40].replace("\n", " "), frame(cue.start), frame(cue.end)) for cue in title.cues]
-    if len(score.parts) > 1:
-        return [("default", title.settings.flow.mode.title(), frame(0), frame(score.duration))]
+    if len(compiled.sections) > 1:
+        return [("default", title.settings.flow.mode.title(), frame(0), frame(compiled.duration))]
     named = {name: stage.animation for name, stage in title.blueprint.stages.items()}
-    return [(name, named.get(name, "hold"), frame(a), frame(b)) for name, (a, b) in score.stages.items() if b > a]
+    return [(name, named.get(name, "hold"), frame(a), frame(b)) for name, (a, b) in compiled.stages.items() if b > a]
 
 
 def _stages() -> None:
@@ -74,7 +76,7 @@ def _selection() -> None:
         title = titles.known.get(text.session_uid)
         if title is None or title.error or not hasattr(title, "score"):
             continue
-        run = title.score.parts[0].run
+        run = title.compiled.sections[0].run
         (left, bottom, right, top), gap, points = run.bounds, 0.2 * run.em, []
         for x, inward in ((left - gap, gap), (right + gap, -gap)):
             for y, upward in ((bottom - gap, gap), (top + gap, -gap)):

@@ -6,8 +6,9 @@ from typing import Any
 import bpy
 from bpy import props
 
-from ..core.model import STAGES
-from ..lazy import presets, thumbnails
+from ..core.formats import presets
+from ..core.model.blueprint import STAGES
+from . import thumbnails
 from .base import CLASSES, button, hidden, needs_blueprint, operator
 
 _COLUMNS, _MOST = 8, 48

@@ -4,10 +4,13 @@ from typing import Any
 
 from bpy import props
 
-from ..core import limits
-from ..core.errors import TexturgeError
-from ..core.model import STAGES
-from ..lazy import api, bake, editing, ready, text_settings
+from .. import api, ready
+from ..blender.data import editing
+from ..blender.read import text_settings
+from ..blender.tools import bake
+from ..core.model import limits
+from ..core.model.blueprint import STAGES
+from ..core.model.errors import TexturgeError
 from .add_operators import ENCODING, SUBTITLES, needs_object_mode, select, show_held
 from .base import animated, ask, ask_file, hidden, needs_blueprint, needs_title, operator
 

@@ -2,11 +2,14 @@
 
 from typing import Any
 
-from ..core.fields import specs
-from ..core.model import STAGES
-from ..core.settings import Look
-from ..lazy import audition, fonts, text_settings, titles
-from ..scene.properties import label_of
+from ..blender.data.properties import label_of
+from ..blender.read import text_settings
+from ..blender.runtime import titles
+from ..blender.tools import key_preview
+from ..core.model.blueprint import STAGES
+from ..core.model.fields import specs
+from ..core.model.settings import Look
+from ..typeset import fonts
 from .base import animated, button, fields, listing, menu, panel, paragraph, title_of, ui_list
 
 
@@ -38,7 +41,7 @@ def main(layout: Any, context: Any, text: Any) -> None:
         paragraph(layout, context, known.error, "ERROR")
     for remark in known.remarks if known else ():
         paragraph(layout, context, remark, "INFO")
-    is_editing = audition.is_on(own.player)
+    is_editing = key_preview.is_on(own.player)
     if is_editing:
         button(layout, "edit_keys", "Finish Editing Keys", "CHECKMARK", depress=True)
     column = layout.column(align=True)
@@ -55,7 +58,7 @@ def main(layout: Any, context: Any, text: Any) -> None:
     elif own.hold_mode != "AUTO":
         column.prop(own, "hold" if own.hold_mode == "SECONDS" else "end_frame")
     if title and not title.error and not is_editing:
-        seconds, row = title.score.duration, layout.row()
+        seconds, row = title.compiled.duration, layout.row()
         row.alignment = "RIGHT"
         row.label(text=f"{seconds:.2f} s, until frame {title.timing.frame(seconds):.0f}", icon="TIME")
     row = layout.row(align=True)

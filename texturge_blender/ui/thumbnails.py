@@ -8,22 +8,24 @@ import bpy.utils.previews
 import numpy as np
 
 from .. import ready
-from ..core import presets, raster
-from ..core.channels import Array
-from ..core.errors import TexturgeError
-from ..core.kit import BLURS
-from ..core.model import Blueprint, Preview, Stage
-from ..core.rows import BLANK, LOOKS, matrices
-from ..core.score import Score
-from ..core.settings import Look, Settings
-from ..glyphs import sheets, source
-from ..glyphs.outline import Sheet
-from ..glyphs.scratch import Scratch
-from ..glyphs.source import Content
-from ..glyphs.typesetter import Typeset, Typesetter
-from ..scene import compat
-from ..scene.plan import Plan
-from ..scene.timing import Timing
+from ..blender import compat
+from ..blender.read.plan import Plan
+from ..blender.read.timing import Timing
+from ..blender.rig import sheets
+from ..core.drawing import raster
+from ..core.drawing.features import BLURS
+from ..core.drawing.outlines import Sheet
+from ..core.drawing.rows import BLANK, LOOKS, matrices
+from ..core.formats import presets
+from ..core.model.blueprint import Blueprint, Preview, Stage
+from ..core.model.channels import Array
+from ..core.model.errors import TexturgeError
+from ..core.model.settings import Look, Settings
+from ..core.title.compiled import CompiledTitle
+from ..typeset import source
+from ..typeset.scratch import Scratch
+from ..typeset.source import Content
+from ..typeset.typesetter import Typeset, Typesetter
 
 _BACKGROUND = (0.016, 0.019, 0.026)
 _icons: Any = None
@@ -55,10 +57,10 @@ def _text(preview: Preview, scratch: Scratch) -> Any:
     return text
 
 
-def _telling_moment(score: Score, stage: str, progress: float) -> tuple[float, float]:
+def _telling_moment(compiled: CompiledTitle, stage: str, progress: float) -> tuple[float, float]:
     """The time at which about that much of the stage's movement shows, and the stage's length."""
-    start, end = score.stages[stage]
-    times, rows = np.linspace(start, end, 40), score.rows(np.linspace(start, end, 40))
+    start, end = compiled.stages[stage]
+    times, rows = np.linspace(start, end, 40), compiled.rows(np.linspace(start, end, 40))
     rows["shape"] = rows["shape"] // LOOKS
     rest = {name: column[-1 if stage == "intro" else 0] for name, column in rows.items() if name != "piece"}
     away = sum(np.minimum(np.abs(rows[name] - at_rest), 1).sum(axis=(1, 2)) for name, at_rest in rest.items())
@@ -78,18 +80,18 @@ def _draw(blueprint: Blueprint, size: int, progress: float, setter: Typesetter) 
         setter.fill(text.data, depsgraph, target)
         target.free()
         typeset = setter.measured(typeset)
-        score = plan.score(typeset, Timing(0, 24))
-    moment, length = _telling_moment(score, next(iter(blueprint.playing), "default"), progress)
+        compiled = plan.compiled(typeset, Timing(0, 24))
+    moment, length = _telling_moment(compiled, next(iter(blueprint.playing), "default"), progress)
     picture = np.full((size, size, 3), _BACKGROUND, np.float32)
     # Two fainter, earlier poses show which way it moves.
     for earlier, strength in ((0.16, 0.05), (0.08, 0.1), (0.0, 1.0)):
-        _paint(picture, score, typeset, setter, moment - length * earlier, _color_of(preview), strength)
+        _paint(picture, compiled, typeset, setter, moment - length * earlier, _color_of(preview), strength)
     return np.dstack([np.clip(picture, 0, 1) ** (1 / 2.2), np.ones((size, size), np.float32)])
 
 
 def _paint(
     picture: Array,
-    score: Score,
+    compiled: CompiledTitle,
     typeset: Typeset,
     setter: Typesetter,
     seconds: float,
@@ -98,8 +100,8 @@ def _paint(
 ) -> None:
     size, (left, bottom, right, top) = len(picture), typeset.runs[0].bounds
     scale = 0.78 * size / max(right - left, top - bottom, 1e-3)
-    centre, rows = complex(left + right, bottom + top) / 2, score.rows(np.array([seconds]))
-    sharp = {int(card): number for number, (card,) in enumerate(typeset.stock.tables.get("cards", ()))}
+    centre, rows = complex(left + right, bottom + top) / 2, compiled.rows(np.array([seconds]))
+    sharp = {int(card): number for number, (card,) in enumerate(typeset.alternates.tables.get("cards", ()))}
     for slot in np.argsort(rows["position"][0, :, 2], kind="stable").tolist():
         row, matrix = (
             {name: column[0, slot] for name, column in rows.items()},

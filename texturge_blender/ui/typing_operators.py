@@ -5,7 +5,8 @@ from typing import Any
 import bpy
 from bpy import props
 
-from ..lazy import api, presets
+from .. import api
+from ..core.formats import presets
 from .base import ask, needs_title, operator
 
 _MARK = "\uf8f0"  # a private character
@@ -51,7 +52,7 @@ _TAG = props.StringProperty(
 @operator("Wrap in Tag", _needs_selection, ask, tag=_TAG)
 def wrap_in_tag(self: Any, context: Any) -> None:
     """Put a tag around the selected characters"""
-    from ..glyphs.source import Content
+    from ..typeset.source import Content
 
     first, count = _selection(context)
     bpy.ops.object.mode_set(mode="OBJECT")

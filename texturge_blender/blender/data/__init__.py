@@ -1,0 +1,1 @@
+"""What is stored in the .blend file: properties, Actions and their migrations."""

@@ -1,0 +1,102 @@
+"""Edits of a stored blueprint that take more than one step."""
+
+from dataclasses import replace
+from typing import Any
+
+from ...core.formats import presets
+from ...core.model.blueprint import STAGES, Animation, Curve, Key, Layer, default_blend
+from ...core.model.channels import TRACKS
+from ...core.model.errors import TexturgeError, unknown
+from ..read import text_settings
+from . import blueprints, fcurves
+from .precision import Exact
+
+
+def add_animation(action: Any, animation: Animation) -> Any:
+    data = action.texturge
+    name = blueprints.unused_name(animation.name, (item.name for item in data.animations))
+    item = blueprints.add_animation(action, replace(animation, name=name))
+    data.active_animation = len(data.animations) - 1
+    return item
+
+
+def set_stage(text: Any, stage_name: str, name: str, is_preset: bool) -> None:
+    """Play an animation of the blueprint, a copy of a preset or, with no name, nothing."""
+    action = text.texturge.blueprint
+    data, preset = action.texturge, presets.find(name) if is_preset else None
+    if is_preset and preset is None:
+        raise unknown("preset", name, presets.names())
+    before = getattr(data, stage_name).animation
+    alike = (
+        one
+        for one in data.animations
+        if one.name == name and (not preset or blueprints.read_animation(one) == preset.animation)
+    )
+    item = next(alike, None) or (preset and add_animation(action, preset.animation))
+    if name and not item:
+        raise unknown("animation", name, (one.name for one in data.animations))
+    stage, chosen = getattr(data, stage_name), item.id if item else 0
+    if chosen == before:
+        return
+    natural = preset.stage if preset else "intro" if chosen == data.intro.animation else stage_name
+    stage.animation, stage.parameters = chosen, ""
+    stage.direction = "reverse" if {natural, stage_name} == {"intro", "outro"} else "forward"
+    text_settings.reset_parameters(text, f"{stage_name}.")
+    if all(getattr(data, other).animation != before for other in STAGES):
+        for index in [index for index, one in enumerate(data.animations) if one.id == before]:
+            if presets.is_unedited(blueprints.read_animation(data.animations[index])):
+                blueprints.remove_animation(action, index)
+    data.active_animation = next((index for index, one in enumerate(data.animations) if one.id == chosen), 0)
+
+
+def add_layer(action: Any, source: Layer | None = None) -> None:
+    """A new layer, or a copy of `source`, after the active one."""
+    animation = blueprints.active_animation(action)
+    count = len(animation.layers)
+    layer = source or Layer(name="Layer", blend=default_blend(count), stagger=0.05)
+    name = blueprints.unused_name(layer.name or "Layer", (item.name for item in animation.layers))
+    blueprints.add_layer(action, animation, replace(layer, name=name))
+    animation.active_layer = min(animation.active_layer + 1, count)
+    animation.layers.move(count, animation.active_layer)
+
+
+def tracks_of(layer: Any) -> list[str]:
+    bag = blueprints.bag_of(layer)
+    paths = {fcurve.data_path for fcurve in bag.fcurves} if bag else set()
+    return [name for name, track in TRACKS.items() if fcurves.ADDRESS[track.channels[0]][0] in paths]
+
+
+def add_track(layer: Any, name: str) -> None:
+    if name in tracks_of(layer):
+        raise TexturgeError(f"This layer has a {TRACKS[name].label} track already. Edit its keys.")
+    action, track = layer.id_data, TRACKS[name]
+    if blueprints.slot_of(layer) is None:  # deleted in Blender's editors
+        layer.slot = action.slots.new("OBJECT", layer.name or "Layer").handle
+    bag = action.layers[0].strips[0].channelbag(blueprints.slot_of(layer), ensure=True)
+    for channel in track.channels:
+        fcurves.write(
+            bag, Curve(channel, (Key(0.0, track.new_key(layer.blend), "bezier"),)), action.texturge.rate, Exact("")
+        )
+
+
+def remove_track(layer: Any, name: str) -> None:
+    bag, path = blueprints.bag_of(layer), fcurves.ADDRESS[TRACKS[name].channels[0]][0]
+    for fcurve in [fcurve for fcurve in bag.fcurves if fcurve.data_path == path] if bag else ():
+        bag.fcurves.remove(fcurve)
+
+
+def start_item(item: Any, listing: str, text: Any) -> None:
+    """Give a new item of a list values with which it works at once."""
+    own = text.texturge
+    animation = blueprints.active_animation(own.blueprint)
+    if listing == "cues":
+        start = max((cue.end for cue in own.cues[:-1]), default=0.0)
+        item.start, item.end, item.text, own.active_cue = start, start + 2, "Words", len(own.cues) - 1
+    elif listing == "parameters":
+        taken = [one.name for one in animation.parameters]
+        item["name"] = item.former_name = next(name for n in range(1, 99) if (name := f"amount-{n}") not in taken)
+        item.number = 1
+    elif listing == "bind" and animation.parameters:
+        item.target, item.parameter = "weight", animation.parameters[-1].name
+    elif listing == "vary":
+        item.channel = next(iter(tracks_of(blueprints.active_layer(own.blueprint))), "translation")

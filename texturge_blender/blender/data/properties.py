@@ -1,0 +1,292 @@
+"""The custom properties that hold blueprints (on Actions) and a text's settings (on Objects).
+
+They are generated from the model's fields. A choice is saved as a number made from its name, so choices may be
+added and reordered freely.
+"""
+
+import zlib
+from typing import Any
+
+import bpy
+from bpy import props
+
+from ...core.model import blueprint, limits, settings
+from ...core.model.blueprint import VALUE_SPECS
+from ...core.model.channels import TRACKS
+from ...core.model.fields import Spec, listings, specs
+
+_OVERRIDABLE = {"LIBRARY_OVERRIDABLE"}
+_UNIT_RANGE = ("weight", "share")
+_LABELS = {"cps": "Glyphs per Second", "crossfade": "Cross Fade", "cjk": "CJK"}
+_CLASSES: list[Any] = []
+
+# The session_uid of each text whose settings were edited since they were read.
+edited: set[int] = set()
+
+
+def label_of(name: str) -> str:
+    return _LABELS.get(name) or name.replace("_", " ").replace(".", " ").title()
+
+
+def choice_number(choice: str) -> int:
+    return zlib.crc32(choice.encode()) % 2**23
+
+
+def _touch(self: Any, _context: Any) -> None:
+    """Having a callback is what makes Blender report an edit that a script makes."""
+    if isinstance(self.id_data, bpy.types.Object):
+        edited.add(self.id_data.session_uid)
+    else:
+        self.id_data.update_tag()
+
+
+def _common(label: str, description: str, **more: Any) -> dict[str, Any]:
+    return {
+        "name": label,
+        "description": description,
+        "options": set(),
+        "override": _OVERRIDABLE,
+        "update": _touch,
+        **more,
+    }
+
+
+def property_for(field: str, spec: Spec, **more: Any) -> Any:
+    default = spec.suggestion if spec.default is None else spec.default
+    keyable = {"options": {"ANIMATABLE"}} if spec.keyable else {}
+    common = {**_common(label_of(field), spec.help, default=default, **keyable), **more}
+    if spec.kind == "number":
+        soft = {"soft_min": 0, "soft_max": 1} if field in _UNIT_RANGE else {}
+        step = 100 if field == "angle" else 1
+        return props.FloatProperty(
+            min=spec.low, max=spec.high, step=step, precision=3 - 2 * (step > 1), **soft, **common
+        )
+    if spec.kind == "integer":
+        return props.IntProperty(min=int(spec.low), max=int(spec.high), **common)
+    if spec.kind == "choice":
+        return props.EnumProperty(
+            items=[(one, label_of(one), "", choice_number(one)) for one in spec.choices], **common
+        )
+    if spec.kind == "color":
+        return props.FloatVectorProperty(size=4, subtype="COLOR", min=0, soft_max=1, **common)
+    if field == "file":
+        common["subtype"] = "FILE_PATH"
+        common["options"] = {"PATH_SUPPORTS_BLEND_RELATIVE"}
+    return (props.BoolProperty if spec.kind == "switch" else props.StringProperty)(**common)
+
+
+def stored_fields(kind: type) -> dict[str, Spec]:
+    """The model's fields that are properties. An Action has a name already, and its rate is always set."""
+    return {n: s for n, s in specs(kind).items() if kind is not blueprint.Blueprint or n not in ("name", "frame_rate")}
+
+
+def _values(**more: Any) -> dict[str, Any]:
+    """A property for each kind of value that a parameter can hold."""
+    keyable = more.pop("keyable", ())
+    options = {kind: {"ANIMATABLE"} if kind in keyable else set() for kind in VALUE_SPECS}
+    return {kind: property_for(kind, spec, options=options[kind], **more) for kind, spec in VALUE_SPECS.items()}
+
+
+def _group(name: str, kind: type | None = None, /, **members: Any) -> Any:
+    for field, spec in stored_fields(kind).items() if kind else ():
+        if spec.kind == "value":
+            members.update(_values(description=spec.help))
+            continue
+        members.setdefault(field, property_for(field, spec))
+        if spec.default is None:
+            members[f"use_{field}"] = property_for(field, Spec("switch", False, spec.help))
+    for field, listing in listings(kind).items() if kind else ():
+        members.setdefault(field, props.CollectionProperty(type=_LISTED[listing.item]))
+    _CLASSES.append(type(f"Texturge{name}", (bpy.types.PropertyGroup,), {"__annotations__": members}))
+    return _CLASSES[-1]
+
+
+def _index(label: str, description: str) -> Any:
+    return props.IntProperty(**_common(label, description))
+
+
+def _rename_parameter(self: Any, context: Any) -> None:
+    """Its bindings follow it."""
+    animation = self.id_data.path_resolve(self.path_from_id().rpartition(".")[0])
+    for binding in (binding for layer in animation.layers for binding in layer.bind):
+        if binding.parameter == self.former_name:
+            binding.parameter = self.name
+    self.former_name = self.name
+    _touch(self, context)
+
+
+_PACES = [
+    ("NATURAL", "Natural", "As long as the animation takes on this text"),
+    ("DURATION", "Duration", "Scaled to last a fixed time"),
+    ("CPS", "Glyphs per Second", "Glyphs start at a fixed rate"),
+]
+
+
+def _set_pace(self: Any, value: int) -> None:
+    self.use_duration, self.use_cps = value == 1, value == 2
+
+
+def _targets(self: Any, _context: Any, _typed: str) -> list[str]:
+    from ...core.model.parameters import targets_of
+    from .blueprints import read_layer
+
+    return list(targets_of(read_layer(self.id_data.path_resolve(self.path_from_id().rpartition(".")[0]))))
+
+
+_target = property_for("target", specs(blueprint.Binding)["target"], search=_targets)
+_parameter_name = property_for("name", specs(blueprint.Parameter)["name"], update=_rename_parameter)
+_LISTED: dict[type, Any] = {kind: _group(kind.__name__, kind) for kind in (blueprint.Variation, blueprint.Selector)}
+_LISTED[blueprint.Binding] = _group("Binding", blueprint.Binding, target=_target)
+_LISTED[blueprint.Parameter] = _group(
+    "Parameter", blueprint.Parameter, name=_parameter_name, former_name=props.StringProperty()
+)
+LayerData = _group("Layer", blueprint.Layer, slot=_index("Slot", "Handle of the Action slot with the layer's curves"))
+AnimationData = _group(
+    "Animation",
+    blueprint.Animation,
+    id=_index("Id", "What stages refer to, so that a new name breaks nothing"),
+    layers=props.CollectionProperty(type=LayerData),
+    active_layer=_index("Active Layer", "The layer being edited"),
+)
+StageData = _group(
+    "Stage",
+    blueprint.Stage,
+    animation=_index("Animation", "Id of the stage's animation; 0 for none"),
+    parameters=props.StringProperty(description="The stage's own values for its animation's parameters, as JSON"),
+    pace=props.EnumProperty(
+        items=_PACES,
+        get=lambda self: 1 if self.use_duration else 2 * self.use_cps,
+        set=_set_pace,
+        **_common("Playback", "What sets the stage's pace"),
+    ),
+)
+BlueprintData = _group(
+    "Blueprint",
+    blueprint.Blueprint,
+    version=_index("Version", "Format version; 0 for an Action that is no blueprint"),
+    rate=props.FloatProperty(
+        name="Rate", description="Frames per second that keys are placed in", default=24, min=0.01
+    ),
+    exact=props.StringProperty(description="Numbers that 32 bits cannot hold, as JSON"),
+    token=props.StringProperty(description="Set if it was made for one text, which holds the same token"),
+    animations=props.CollectionProperty(type=AnimationData),
+    active_animation=_index("Active Animation", "The animation being edited"),
+    transitions=props.PointerProperty(type=_group("Transitions", blueprint.Transitions)),
+    preview=props.PointerProperty(type=_group("Preview", blueprint.Preview)),
+    **{stage: props.PointerProperty(type=StageData) for stage in blueprint.STAGES},
+)
+
+
+def _track_property(name: str) -> Any:
+    track = TRACKS[name]
+    common = {
+        "name": track.label,
+        "description": track.description,
+        "precision": 3,
+        "step": 100 if name == "rotation" else 1,
+    }
+    if not track.components:
+        return props.FloatProperty(default=track.rest, update=_touch, **common)
+    size = len(track.components)
+    look = {"subtype": "COLOR", "soft_min": 0, "soft_max": 1} if track.is_color else {"subtype": "XYZ"}
+    return props.FloatVectorProperty(size=size, default=[track.rest] * size, update=_touch, **look, **common)
+
+
+def is_blueprint(action: Any) -> bool:
+    return isinstance(action, bpy.types.Action) and action.is_property_set("texturge") and action.texturge.version > 0
+
+
+def _override(self: Any, context: Any) -> None:
+    self["overridden"] = True
+    if self.kind in ("number", "angle"):
+        self[self.kind] = min(max(getattr(self, self.kind), self.min), self.max)
+    _touch(self, context)
+
+
+def _list(name: str, kind: type | None = None, /, **members: Any) -> Any:
+    return props.CollectionProperty(type=_group(name, kind, **members), override=_OVERRIDABLE | {"USE_INSERTION"})
+
+
+def _pointer(kind: Any, label: str, description: str) -> Any:
+    return props.PointerProperty(type=kind, **_common(label, description))
+
+
+_FRAMES = {"min": -limits.FRAME, "max": limits.FRAME}
+HOLD_MODES = [
+    ("AUTO", "Automatic", "The default stage's own length, or 2 seconds if it has no end"),
+    ("SECONDS", "Seconds", "A fixed time"),
+    ("FRAME", "Until Frame", "The outro ends on a frame"),
+    ("MARKER", "Until Marker", "The outro ends on a timeline marker"),
+]
+TextData = _group(
+    "Text",
+    blueprint=props.PointerProperty(
+        type=bpy.types.Action,
+        poll=lambda _, action: is_blueprint(action),
+        **_common("Blueprint", "The animations that this text plays"),
+    ),
+    token=props.StringProperty(description="Equals the token of a blueprint that was made for this text"),
+    player=props.PointerProperty(
+        name="Letters",
+        description="The generated object that draws the text",
+        type=bpy.types.Object,
+        override=_OVERRIDABLE,
+    ),
+    start_frame=props.IntProperty(**_common("Start", "Frame at which the intro begins"), default=1, **_FRAMES),
+    hold_mode=props.EnumProperty(
+        **_common("Hold", "How long the text stays between its intro and its outro"), items=HOLD_MODES
+    ),
+    hold=props.FloatProperty(
+        **_common("Seconds", "Seconds between the intro and the outro"), default=2, min=0, max=limits.SECONDS
+    ),
+    end_frame=props.IntProperty(**_common("End", "Frame on which the outro ends"), default=100, **_FRAMES),
+    end_marker=props.StringProperty(**_common("Marker", "Timeline marker on which the outro ends")),
+    effector=_pointer(bpy.types.Object, "Effector", "The object that Near selectors measure from"),
+    parameters=_list(
+        "Value",
+        kind=props.StringProperty(description="Which of its properties holds the value"),
+        min=props.FloatProperty(description="The least that it may be"),
+        max=props.FloatProperty(description="The most that it may be"),
+        overridden=props.BoolProperty(**_common("Overridden", "The text has a value of its own")),
+        **_values(
+            description="A parameter of the stage's animation", update=_override, keyable=("number", "angle", "color")
+        ),
+    ),
+    tweaks=_list("Tweak", settings.Tweak),
+    tweaked_body=props.StringProperty(description="The words that the tweaks were made on", override=_OVERRIDABLE),
+    cues=_list(
+        "Cue",
+        settings.Cue,
+        typed=props.StringProperty(
+            get=lambda self: self.text.replace("\n", "\\n"),
+            set=lambda self, words: setattr(self, "text", words.replace("\\n", "\n")),
+            **_common("Text", "The cue's words, with any tags; \\n is a line break"),
+        ),
+    ),
+    active_cue=props.IntProperty(name="Active Cue", description="The cue being edited", options=set()),
+    cue_file=props.StringProperty(description="The subtitle file that the cues were imported from"),
+    cue_encoding=props.StringProperty(description="That file's encoding, if it was named"),
+    fallbacks=_list(
+        "Fallback", font=_pointer(bpy.types.VectorFont, "Font", "Draws characters that the text's font lacks")
+    ),
+    sounds=_list("Sound", settings.Sound),
+    # What a layer's F-curves point at, so that Blender's editors can name and key them.
+    tracks=props.PointerProperty(type=_group("Tracks", **{name: _track_property(name) for name in TRACKS})),
+    **{
+        name: props.PointerProperty(type=_group(kind.__name__, kind), override=_OVERRIDABLE)
+        for name, kind in settings.GROUPS.items()
+    },
+)
+
+
+def register() -> None:
+    for group in _CLASSES:
+        bpy.utils.register_class(group)
+    bpy.types.Action.texturge = props.PointerProperty(type=BlueprintData)
+    bpy.types.Object.texturge = props.PointerProperty(type=TextData, override=_OVERRIDABLE)
+
+
+def unregister() -> None:
+    del bpy.types.Object.texturge, bpy.types.Action.texturge
+    for group in reversed(_CLASSES):
+        bpy.utils.unregister_class(group)

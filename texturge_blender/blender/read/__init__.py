@@ -1,0 +1,1 @@
+"""From Blender's data to a title's inputs. Reading writes nothing."""

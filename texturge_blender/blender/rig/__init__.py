@@ -1,0 +1,1 @@
+"""The objects, nodes and materials that draw a compiled title in Blender."""

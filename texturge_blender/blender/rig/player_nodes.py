@@ -1,0 +1,267 @@
+"""The node groups that draw a table of rows (core/table.py) at the scene's time. They hold no animation logic.
+
+Every node costs a few microseconds a frame. So the player is built for just the columns that its table has, and
+whatever a frame between two samples needs sits behind one switch. A place is a time counted in samples.
+"""
+
+from typing import Any
+
+from ...core.drawing.rows import FADING, FLAT, FLAT_FADING, LOOKS, SHADER_COLUMNS
+from .fill import SHAPE_ATTRIBUTE
+from .node_builder import Builder, geometry_group
+from .shading import LOCAL, column_name, notice
+
+NOTICE = "Texturge: this frame was not saved.\nOpen the file with Texturge and save it again."
+_VECTOR = "FLOAT_VECTOR"
+_INPUTS = {
+    "Geometry": "Geometry",
+    "Shapes": "Object",
+    "Slots": "Int",
+    "Page": "Int",
+    # place = frame * Density + Offset = seconds * Rate + Offset
+    "Density": "Float",
+    "Rate": "Float",
+    "Offset": "Float",
+    "Slack": "Float",  # a place this close to a sample is that sample
+    "Last": "Float",
+    "From": "Float",  # outside From and To, nothing was saved
+    "To": "Float",
+    "Start": "Float",  # the frame that stays put when the frame rate differs
+    "Size": "Float",
+}
+
+
+def _read(nodes: Builder, table: Any, kind: str, column: Any, row: Any) -> Any:
+    values = nodes.attribute(kind, column_name(column) if isinstance(column, str) else column)
+    return nodes("GeometryNodeSampleIndex", {0: table, "Value": values, "Index": row}, data_type=kind)
+
+
+@geometry_group("Source 1")
+def source_group(nodes: Builder) -> Any:
+    """Hides the text object's own letters. It depends on nothing, so Blender never fills them again for it."""
+    nodes.declare(Geometry="Geometry")
+    return None
+
+
+@geometry_group("Shapes 1")
+def shapes_group(nodes: Builder, *words: str) -> Any:
+    """One instance per shape and look, at the index that a row's shape names. `words`: a kit's looks, and local.
+
+    Each distinct instance slows every frame a little, so a look that is not in use repeats the first.
+    """
+    mesh, material_count = nodes.declare(Geometry="Geometry", Materials="Int")
+    if "local" in words:
+        mesh = nodes.store(mesh, _VECTOR, LOCAL, nodes("GeometryNodeInputPosition"))
+    split = nodes.node("GeometryNodeSplitToInstances", {0: mesh, "Group ID": nodes.attribute("INT", SHAPE_ATTRIBUTE)})
+    numbered = nodes(
+        "GeometryNodeSortElements", {0: split.outputs[0], "Sort Weight": split.outputs[1]}, domain="INSTANCE"
+    )
+    nothing = nodes("GeometryNodeGeometryToInstance", {0: [nodes("GeometryNodeJoinGeometry")]})
+    solid = nodes("GeometryNodeJoinGeometry", {0: [nothing, numbered]})
+    indices = {}
+    if "fading" in words:
+        indices[FADING] = nodes.math("ADD", nodes("GeometryNodeInputMaterialIndex"), material_count)
+    for look, word in ((FLAT, "flat"), (FLAT_FADING, "flat-fading")):
+        if word in words:
+            indices[look] = nodes.math("MULTIPLY_ADD", material_count, 2, look - FLAT)
+    looks = [solid] + [
+        nodes("GeometryNodeSetMaterialIndex", {0: solid, "Material Index": indices[look]})
+        if look in indices
+        else nodes("NodeReroute", {0: solid})
+        for look in range(1, LOOKS)
+    ]
+    count = nodes.node("GeometryNodeAttributeDomainSize", {0: solid}, component="INSTANCES").outputs["Instance Count"]
+    shape = nodes.math("MODULO", nodes("GeometryNodeInputIndex"), count)
+    joined = nodes("GeometryNodeJoinGeometry", {0: looks})
+    return nodes("GeometryNodeSortElements", {0: joined, "Sort Weight": shape}, domain="INSTANCE")
+
+
+def _row(nodes: Builder, table: Any, sample: Any, slots: Any, page: Any = None) -> Any:
+    index = nodes("GeometryNodeInputIndex")
+    if page is None:
+        return nodes.math("MULTIPLY_ADD", sample, slots, index)
+    entry = nodes.math("MULTIPLY_ADD", nodes.math("FLOOR", nodes.math("DIVIDE", sample, page)), slots, index)
+    base, low, high = nodes.split(_read(nodes, table, _VECTOR, "directory", entry))
+    return nodes("ShaderNodeClamp", {0: nodes.math("ADD", base, sample), 1: low, 2: high})
+
+
+def _only_used(nodes: Builder, offered: Any, points: Any, slots: Any, shape: Any) -> tuple[Any, Any]:
+    """The shapes that this frame uses, and each point's index among them.
+
+    Instance on Points takes time with the square of the number of shapes that it is offered.
+    """
+
+    def sampled(geometry: Any, values: Any, index: Any) -> Any:
+        return nodes("GeometryNodeSampleIndex", {0: geometry, "Value": values, "Index": index}, data_type="INT")
+
+    def accumulated(values: Any, group: Any) -> Any:
+        return nodes.node("GeometryNodeAccumulateField", {"Value": values, "Group ID": group}, data_type="INT").outputs
+
+    # One tally for each shape, and after them one for each slot, grouped with its shape's.
+    count = nodes.node("GeometryNodeAttributeDomainSize", {0: offered}, component="INSTANCES").outputs["Instance Count"]
+    index, tallies = (
+        nodes("GeometryNodeInputIndex"),
+        nodes("GeometryNodePoints", {"Count": nodes.math("ADD", count, slots)}),
+    )
+    slot = nodes.math("SUBTRACT", index, count)
+    is_slot = nodes.math("GREATER_THAN", slot, -1)
+    uses = accumulated(is_slot, nodes.switch("INT", is_slot, index, sampled(points, shape, slot)))["Total"]
+    tallies, used = nodes.store(tallies, "INT", "used", nodes.math("SIGN", uses)), nodes.attribute("INT", "used")
+    kept = nodes(
+        "GeometryNodeSeparateGeometry", {0: offered, "Selection": sampled(tallies, used, index)}, domain="INSTANCE"
+    )
+    return kept, sampled(tallies, accumulated(used, 0)["Trailing"], shape)
+
+
+def _draw(nodes: Builder, table: Any, shapes: Any, slots: Any, row: Any, words: tuple[str, ...]) -> Any:
+    """An instance for each slot, from its `row`."""
+    inputs: dict[str | int, Any] = {"Count": slots, "Position": _read(nodes, table, _VECTOR, "position", row)}
+    inputs["Radius"], found = row, nodes("GeometryNodeInputRadius")  # so that the row is looked up once
+    points = nodes("GeometryNodePoints", inputs)
+    for column in (column for column in SHADER_COLUMNS if column in words):
+        points = nodes.store(points, _VECTOR, column_name(column), _read(nodes, table, _VECTOR, column, found))
+    if "piece" in words:
+        parts = {0: _read(nodes, table, "INT", "piece", found), 1: slots, 2: nodes("GeometryNodeInputIndex")}
+        number = nodes("FunctionNodeIntegerMath", dict(parts.items()), operation="MULTIPLY_ADD")
+        points = nodes.store(points, "INT", "id", number)
+    offered, shape = (
+        nodes.node("GeometryNodeObjectInfo", {0: shapes}).outputs["Geometry"],
+        _read(nodes, table, "INT", "shape", found),
+    )
+    if "sparse" in words:
+        offered, shape = _only_used(nodes, offered, points, slots, shape)
+    inputs = {
+        "Points": points,
+        "Instance": offered,
+        "Pick Instance": True,
+        "Instance Index": shape,
+        "Scale": _read(nodes, table, _VECTOR, "scale", found),
+    }
+    if "rotation" in words:
+        inputs["Rotation"] = _read(nodes, table, "QUATERNION", "rotation", found)
+    instances = nodes("GeometryNodeInstanceOnPoints", inputs)
+    if "shear" not in words:
+        return instances
+    across, upward, _ = nodes.split(_read(nodes, table, _VECTOR, "shear", row))
+    shear = nodes("FunctionNodeCombineMatrix", {"Column 2 Row 1": across, "Column 1 Row 2": upward})
+    matrix = nodes("FunctionNodeMatrixMultiply", {0: nodes("GeometryNodeInstanceTransform"), 1: shear})
+    return nodes("GeometryNodeSetInstanceTransform", {0: instances, "Transform": matrix})
+
+
+@geometry_group("Mix Column 1")
+def _mix_column_group(nodes: Builder) -> Any:
+    points, table, name, *rows, share = nodes.declare(
+        Points="Geometry", Table="Geometry", Name="String", Before="Int", After="Int", Share="Float"
+    )
+    mixed = nodes.mix("VECTOR", share, *(_read(nodes, table, _VECTOR, name, row) for row in rows))
+    return nodes.store(points, _VECTOR, name, mixed)
+
+
+def _between(nodes: Builder, given: dict[str, Any], place: Any, words: tuple[str, ...]) -> Any:
+    """A table of one sample that lies between two. A glyph that jumps there keeps its earlier pose."""
+    table, slots, page = given["Geometry"], given["Slots"], given["Page"] if "paged" in words else None
+    place = nodes("ShaderNodeClamp", {0: place, 1: 0, 2: given["Last"]})
+    sample = nodes.math("FLOOR", nodes.math("ADD", place, given["Slack"]))
+    share = nodes.math("SUBTRACT", place, sample)
+    following = nodes.math("ADD", sample, nodes.math("GREATER_THAN", share, given["Slack"]))
+    before, after = (_row(nodes, table, at, slots, page) for at in (sample, following))
+    points = nodes("GeometryNodePoints", {"Count": slots})
+    if "piece" in words:
+        pieces = [_read(nodes, table, "INT", "piece", row) for row in (before, after)]
+        jumps = nodes("FunctionNodeCompare", dict(enumerate(pieces)), data_type="INT", operation="NOT_EQUAL")
+        after = nodes.switch("FLOAT", jumps, after, before)
+        points = nodes.store(points, "INT", column_name("piece"), pieces[0])
+    rows = (before, after)
+    shape = nodes.math("MAXIMUM", *(_read(nodes, table, "INT", "shape", row) for row in rows))
+    points = nodes.store(points, "INT", column_name("shape"), shape)
+    if "rotation" in words:
+        turn = nodes.mix("ROTATION", share, *(_read(nodes, table, "QUATERNION", "rotation", row) for row in rows))
+        points = nodes.store(points, "QUATERNION", column_name("rotation"), turn)
+    for column in ("position", "scale", *(name for name in ("shear", *SHADER_COLUMNS) if name in words)):
+        points = nodes.group(_mix_column_group(), points, table, column_name(column), *rows, share)
+    return points
+
+
+def _table_frame(nodes: Builder, given: dict[str, Any]) -> Any:
+    """The scene's frame, converted if the scene has another frame rate than the table, as a linking file may."""
+    frame, start = given["Frame"], given["Start"]
+    by_frame = nodes.math("MULTIPLY", frame, given["Density"])
+    excess = nodes.math(
+        "DIVIDE", nodes.math("SUBTRACT", nodes.math("MULTIPLY", given["Seconds"], given["Rate"]), by_frame), by_frame
+    )
+    excess = nodes.switch("FLOAT", nodes.math("COMPARE", excess, 0, 1e-5), excess, 0.0)  # that little is rounding
+    return nodes.math("MULTIPLY_ADD", nodes.math("SUBTRACT", frame, start), excess, frame)
+
+
+def _declare(nodes: Builder, **more: str) -> dict[str, Any]:
+    kinds = {**_INPUTS, **more}
+    return dict(zip(kinds, nodes.declare(**kinds), strict=True))
+
+
+def _notice(nodes: Builder, size: Any) -> Any:
+    lines = nodes("GeometryNodeStringToCurves", {"String": NOTICE, "Size": size})
+    return nodes("GeometryNodeSetMaterial", {0: nodes("GeometryNodeFillCurve", {0: lines}), "Material": notice()})
+
+
+def _nearest(nodes: Builder, given: dict[str, Any], frame: Any) -> Any:
+    return nodes.math("ROUND", nodes.math("MULTIPLY_ADD", frame, given["Density"], given["Offset"]))
+
+
+def _row_of(nodes: Builder, given: dict[str, Any], sample: Any, words: tuple[str, ...]) -> Any:
+    held = nodes("ShaderNodeClamp", {0: sample, 1: 0, 2: given["Last"]})
+    return _row(nodes, given["Geometry"], held, given["Slots"], given["Page"] if "paged" in words else None)
+
+
+@geometry_group("Rows 1")
+def _rows_group(nodes: Builder, *words: str) -> Any:
+    given = _declare(nodes, Seconds="Float", Frame="Float")
+    table, slots = given["Geometry"], given["Slots"]
+
+    def is_saved(place: Any, near: Any) -> Any:
+        saved = nodes("ShaderNodeClamp", {0: place, 1: given["From"], 2: given["To"]})
+        return nodes.math("COMPARE", saved, near, given["Slack"])
+
+    nearest = _nearest(nodes, given, given["Frame"])
+    # One comparison tells that the frame is on a sample, that it was saved, and that the frame rates agree.
+    is_plain = is_saved(nearest, nodes.math("MULTIPLY_ADD", given["Seconds"], given["Rate"], given["Offset"]))
+    row = _row_of(nodes, given, nearest, words)
+
+    place = nodes.math("MULTIPLY_ADD", _table_frame(nodes, given), given["Density"], given["Offset"])
+    table = nodes.switch("GEOMETRY", is_plain, _between(nodes, given, place, words), table)
+    row = nodes.switch("FLOAT", is_plain, nodes("GeometryNodeInputIndex"), row)
+    instances = _draw(nodes, table, given["Shapes"], slots, row, words)
+    checked = nodes.switch("GEOMETRY", is_saved(place, place), _notice(nodes, given["Size"]), instances)
+    return nodes.switch("GEOMETRY", is_plain, checked, instances)
+
+
+@geometry_group("Parked 1")
+def _parked_group(nodes: Builder, *words: str) -> Any:
+    """With no Scene Time node, Blender leaves it alone when the frame changes. The handler sees that it is on a sample.
+
+    Its frame is the shapes object's X, since setting an input makes Blender check every object's visibility.
+    """
+    given = _declare(nodes)
+    frame = nodes.split(nodes.node("GeometryNodeObjectInfo", {0: given["Shapes"]}).outputs["Location"])[0]
+    row = _row_of(nodes, given, _nearest(nodes, given, frame), words)
+    return _draw(nodes, given["Geometry"], given["Shapes"], given["Slots"], row, words)
+
+
+@geometry_group("Player 2")
+def player_group(nodes: Builder, *words: str) -> Any:
+    """`words` name the table's columns, and any of: paged, sparse, and either parked or rolling and realized."""
+    given = _declare(nodes, Roll="Float")
+    roll = given.pop("Roll")
+    if not words:  # no table yet
+        return None
+    # In a group of their own, the same nodes run a fifth faster.
+    inner = tuple(word for word in words if word not in ("parked", "rolling", "realized"))
+    if "parked" in words:
+        return nodes.group(_parked_group(*inner), *given.values())
+    given["Seconds"], given["Frame"] = nodes.node("GeometryNodeInputSceneTime").outputs
+    instances = nodes.group(_rows_group(*inner), *given.values())
+    if "rolling" in words:
+        risen = nodes.math("MULTIPLY", nodes.math("SUBTRACT", _table_frame(nodes, given), given["Start"]), roll)
+        instances = nodes(
+            "GeometryNodeTransform", {0: instances, "Translation": nodes("ShaderNodeCombineXYZ", {1: risen})}
+        )
+    return nodes("GeometryNodeRealizeInstances", {0: instances}) if "realized" in words else instances

@@ -1,0 +1,124 @@
+"""The flat shapes that looks are drawn with: outline rings, strokes that can be cut short, and blurred cards."""
+
+import numpy as np
+from mathutils.geometry import delaunay_2d_cdt
+
+from ...core.drawing import raster
+from ...core.drawing.features import BLURS
+from ...core.drawing.outlines import Contour, Part, Sheet
+from ...core.model.channels import Array
+from ...typeset import paths
+
+_ARC_STEPS = 4
+_SQUARE = np.array([-1 - 1j, 1 - 1j, 1 + 1j, -1 + 1j])
+QUAD = Sheet(_SQUARE, [(0, 1, 2, 3)])
+
+
+def polygons_of(parts: tuple[Part, ...], steps: int) -> list[Array]:
+    """Their outlines, each running counter-clockwise around ink and clockwise around a hole."""
+    found = []
+    for part in parts:
+        own = [polygon[polygon != np.roll(polygon, 1)] for polygon in (one.polygon(steps) for one in part.contours)]
+        own = [polygon for polygon in own if len(polygon) > 2]
+        for polygon in own:
+            # A contour is a hole if an odd number of others hold all of it.
+            holders = sum(_holds(other, polygon[:: len(polygon) // 6 + 1]) for other in own if other is not polygon)
+            is_clockwise = (polygon.conj() * np.roll(polygon, -1)).imag.sum() < 0
+            found.append(polygon if is_clockwise == holders % 2 else polygon[::-1])
+    return found
+
+
+def _holds(polygon: Array, points: Array) -> bool:
+    around = polygon - points[:, None]
+    return bool((np.abs(np.angle(np.roll(around, -1, axis=1) * around.conj()).sum(axis=1)) > np.pi).all())
+
+
+def ring(polygons: list[Array], inner: float, outer: float, em: float, material: int) -> Sheet:
+    """The band from `inner` to `outer` em outside the ink. It never overlaps itself, so it fades evenly."""
+    band = None
+    if paths.available() and polygons:
+        ink = paths.path_of((Contour(polygon[None]) for polygon in polygons), em)
+        near = paths.grown(ink, inner, is_sharp=True)  # as Blender offsets a text
+        far = near and paths.grown(near, outer - inner)
+        band = None if not far else paths.combined(far, near, "DIFFERENCE")
+    if band is None:
+        return stroke(polygons, inner * em, outer * em, material)
+    edges = [contour.polygon(_ARC_STEPS) * (paths.UNITS / em) for contour in paths.contours_of(band, em)]
+    starts = np.cumsum([0, *map(len, edges)]).tolist()
+    sides = [
+        (start + at, start + (at + 1) % len(edge))
+        for edge, start in zip(edges, starts, strict=False)
+        for at in range(len(edge))
+    ]
+    # Triangulate all that the edges enclose, and keep the triangles that lie in the band.
+    corners, _, triangles, *_ = delaunay_2d_cdt(
+        [(p.real, p.imag) for edge in edges for p in edge.tolist()], sides, [], 0, 1e-3, False
+    )
+    points, faces = np.array([complex(*corner) for corner in corners]), np.array(triangles, int).reshape(-1, 3)
+    flattened = paths.path_of((Contour(edge[None]) for edge in edges), paths.UNITS, even_odd=True)
+    kept = [flattened.contains((middle.real, middle.imag)) for middle in points[faces].mean(axis=1).tolist()]
+    return Sheet(points * (em / paths.UNITS), faces[kept], material)
+
+
+def stroke(polygons: list[Array], inner: float, outer: float, material: int, hidden: float = 0.0) -> Sheet:
+    """A band outside each outline. A bevel covers `hidden` of its width.
+
+    Each point notes how far inward it lies, from -1 at the outer edge to 0 at the ink's, and how far along.
+    """
+    points, along, faces = [np.empty(0, complex)], [np.empty(0)], [np.empty((0, 4), int)]
+    for polygon in polygons:
+        leaving = np.roll(polygon, -1) - polygon
+        arriving, length = np.roll(leaving, 1), np.abs(leaving)
+        turn = np.angle(leaving / arriving)
+        # A corner is a fan of points, from the normal of the edge that arrives to that of the one that leaves.
+        counts = np.where(np.abs(turn) < 0.3, 1, np.ceil(np.abs(turn) / 0.4) + 1).astype(int)
+        corner = np.repeat(np.arange(len(polygon)), counts)
+        step = np.arange(len(corner)) - (np.cumsum(counts) - counts)[corner]
+        share = np.where(counts[corner] > 1, step / np.maximum(counts[corner] - 1, 1), 0.5)
+        outward = np.exp(1j * (np.angle(arriving)[corner] + turn[corner] * share - np.pi / 2))
+        pairs, first = polygon[corner][:, None] + outward[:, None] * (inner, outer), sum(map(len, points))
+        points.append(np.append(pairs, pairs[0]))
+        along.append(np.repeat(np.append((np.cumsum(length) - length)[corner] / length.sum(), 1), 2))
+        faces.append(first + 2 * np.arange(len(corner))[:, None] + (0, 1, 3, 2))
+    notes = np.outer(np.concatenate(along), (0, 0, 1))
+    notes[::2, 1], notes[1::2, 1] = hidden / (outer - inner - hidden), -1
+    return Sheet(np.concatenate(points), np.concatenate(faces), material, notes)
+
+
+class Atlas:
+    """The cards' pictures, packed in rows. Each of the four channels is the ink blurred by one of BLURS."""
+
+    WIDTH = 2048
+
+    def __init__(self) -> None:
+        self._tiles: list[tuple[int, int, Array]] = []
+        self._x = self._y = self.height = 0
+
+    def __len__(self) -> int:
+        return len(self._tiles)
+
+    def card(self, polygons: list[Array], em: float, material: int) -> Sheet:
+        if not polygons:
+            return Sheet(np.empty(0, complex), [], material)
+        points, margin = np.concatenate(polygons), 2.6 * BLURS[-1] * em * (1 + 1j)
+        low = complex(points.real.min(), points.imag.min()) - margin
+        size = complex(points.real.max(), points.imag.max()) + margin - low
+        # Texts with very many shapes get coarser pictures, which bounds the memory.
+        density = min((96 if len(self) < 200 else 40) / em, 1000 / max(size.real, size.imag))
+        width, height = int(size.real * density) + 1, int(size.imag * density) + 1
+        ink = raster.coverage([(polygon - low) * density for polygon in polygons], width, height)
+        pictures = np.stack([raster.blurred(ink, blur * em * density) for blur in BLURS], axis=2)
+        if self._x + width > self.WIDTH:
+            self._x, self._y = 0, self.height
+        x, y = self._x, self._y
+        self._tiles.append((x, y, np.rint(pictures * 255).astype(np.uint8)))
+        self._x, self.height = x + width + 1, max(self.height, y + height + 1)
+        corners = (_SQUARE.real + 1) / 2 * width + 1j * (_SQUARE.imag + 1) / 2 * height
+        notes = np.column_stack([corners.real + x, corners.imag + y, np.zeros(4)])
+        return Sheet(low + corners / density, QUAD.faces, material, notes)
+
+    def pixels(self) -> Array:
+        picture = np.zeros((self.height, self.WIDTH, 4), np.float32)
+        for x, y, tile in self._tiles:
+            picture[y : y + tile.shape[0], x : x + tile.shape[1]] = tile / 255
+        return picture

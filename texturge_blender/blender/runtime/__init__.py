@@ -1,0 +1,1 @@
+"""Keep the rigs up to date while a file is edited, played, rendered, undone and saved."""

@@ -1,0 +1,57 @@
+"""What a batch has made, so that it can resume, and never overwrites another's file.
+
+Each output has a small record in a hidden folder. Processes share no record, so they need no lock.
+"""
+
+import hashlib
+import json
+import os
+from pathlib import Path
+
+from ..core.formats.files import written_whole
+from ..core.model import fingerprint
+from ..core.model.errors import TexturgeError
+
+
+def digest(path: Path) -> str:
+    """Empty if there is no such file."""
+    try:
+        with path.open("rb") as file:
+            return hashlib.file_digest(file, "sha256").hexdigest()[:24]
+    except OSError:
+        return ""
+
+
+class Record:
+    def __init__(self, output: Path) -> None:
+        self._folder = output.parent
+        self._path = output.parent / ".texturge" / f"{fingerprint.of(output.name)}.record"
+        try:
+            stored = json.loads(self._path.read_text(encoding="utf-8"))
+            self._stamp, self._files = str(stored["stamp"]), dict(stored["files"])
+        except (OSError, ValueError, LookupError, TypeError):
+            self._stamp, self._files = "", {}
+
+    def is_done(self, stamp: str) -> bool:
+        return self._stamp == stamp and all(digest(self._folder / name) == made for name, made in self._files.items())
+
+    def _is_ours(self, path: Path) -> bool:
+        """A file that was claimed, or was made here and has not been changed since."""
+        return path.name in self._files and self._files[path.name] in (None, digest(path))
+
+    def claim(self, paths: list[Path], may_overwrite: bool) -> None:
+        for path in paths:
+            if os.path.lexists(path) and not may_overwrite and not self._is_ours(path):
+                raise TexturgeError(f"{path} exists, and is not as a batch left it. Move it, or pass --overwrite.")
+        self._write("", {**self._files, **dict.fromkeys(path.name for path in paths)})
+
+    def finish(self, paths: list[Path], stamp: str) -> None:
+        for name in self._files.keys() - {path.name for path in paths}:  # frames of an earlier, longer title
+            if Path(name).name == name and self._is_ours(self._folder / name):
+                (self._folder / name).unlink(missing_ok=True)
+        self._write(stamp, {path.name: digest(path) for path in paths})
+
+    def _write(self, stamp: str, files: dict[str, str | None]) -> None:
+        with written_whole(self._path) as partial:
+            partial.write_text(json.dumps({"stamp": stamp, "files": files}), encoding="utf-8")
+        self._stamp, self._files = stamp, files

@@ -1,0 +1,158 @@
+"""The look and output options that every rendering command takes."""
+
+import argparse
+import re
+from collections.abc import Callable
+from fractions import Fraction
+from pathlib import Path
+from typing import Any
+
+from ..core.model import limits, settings
+from ..core.model.blueprint import STAGES
+from ..core.model.colors import Color, parse_color, to_hex
+from ..core.model.fields import SECONDS
+from ..core.style import Style
+
+_LOOKS = {name: to_hex(getattr(settings.Look(), f"{name}_color")) for name in ("shadow", "outline", "plate")}
+_COLORS = ("color", "accent", "background", *_LOOKS)
+_FILLED = (*STAGES, *_COLORS, "font", "hold", "length")
+# Broadcast rates, as people type them.
+_NTSC = {"23.976": 24, "23.98": 24, "29.97": 30, "47.952": 48, "59.94": 60, "119.88": 120}
+
+
+def _color(typed: str, option: str) -> Color:
+    return parse_color(typed, f"--{option}", by_name=False)
+
+
+def size(typed: str) -> tuple[int, int]:
+    match = re.fullmatch(r"(\d{1,6})\s*[xX×]\s*(\d{1,6})", typed.strip())
+    if not match or not all(4 <= int(side) <= limits.PIXELS for side in match.groups()):
+        raise argparse.ArgumentTypeError(f'"{typed}" is no size. Give WIDTHxHEIGHT, each from 4 to {limits.PIXELS}.')
+    return int(match[1]), int(match[2])
+
+
+def frame_rate(typed: str) -> Fraction:
+    if typed in _NTSC:
+        return Fraction(_NTSC[typed] * 1000, 1001)
+    if re.fullmatch(r"\d{1,6}([.]\d{1,6}|/[1-9]\d{0,5})?", typed) and 1 <= Fraction(typed) <= limits.FPS:
+        return Fraction(typed)
+    raise argparse.ArgumentTypeError(
+        f'"{typed}" is no frame rate. Give one from 1 to {limits.FPS}, such as 25 or 29.97.'
+    )
+
+
+def count(typed: str) -> int:
+    if not re.fullmatch(r"[1-9]\d{0,3}", typed):
+        raise argparse.ArgumentTypeError(f'"{typed}" is not a whole number from 1 to 9999.')
+    return int(typed)
+
+
+def path(typed: str) -> Path:
+    return Path(typed).expanduser()
+
+
+def typed_text(typed: str) -> str:
+    return typed.replace("\\n", "\n")
+
+
+def share(typed: str) -> tuple[int, int]:
+    match = re.fullmatch(r"(\d{1,6})/(\d{1,6})", typed.strip())
+    if not match or not 1 <= int(match[1]) <= int(match[2]):
+        raise argparse.ArgumentTypeError(f'"{typed}" is no shard. Give I/N with I from 1 to N, such as 2/8.')
+    return int(match[1]), int(match[2])
+
+
+def ranges(typed: str) -> list[range]:
+    matches = [re.fullmatch(r"\s*(\d{1,9})\s*(-\s*(\d{0,9}))?\s*", part) for part in typed.split(",")]
+    found = [range(int(one[1]), int(one[3] or 10**9 if one[2] else one[1]) + 1) for one in matches if one]
+    if len(found) < len(matches) or not all(one and one.start for one in found):
+        raise argparse.ArgumentTypeError(f'"{typed}" names no rows. Give numbers from 1, such as 5-20,137 or 100-.')
+    return found
+
+
+def add_to(parser: argparse.ArgumentParser) -> None:
+    pairs: dict[str, Any] = {"type": _setting, "action": "append", "default": [], "metavar": "NAME=VALUE"}
+    motion = parser.add_argument_group("animation")
+    for stage in STAGES:
+        motion.add_argument(f"--{stage}", metavar="NAME", help=f"a preset or animation for the {stage} stage")
+    motion.add_argument("--blueprint", type=path, metavar="FILE", help="a blueprint file")
+    timing = motion.add_mutually_exclusive_group()
+    timing.add_argument("--hold", metavar="SECONDS", help="time between the intro and the outro")
+    timing.add_argument("--length", metavar="SECONDS", help="of the whole output; the hold fills what is left")
+    motion.add_argument("--set", "--param", **pairs, help="a parameter, such as intensity=2 or intro.angle=90")
+
+    look = parser.add_argument_group("look (colours are #RRGGBB or #RRGGBBAA)")
+    look.add_argument("--font", help="a font file, or an installed family's name")
+    look.add_argument("--fallback", action="append", default=[], metavar="FONT", help="for characters that it lacks")
+    look.add_argument("--color", help="of the letters (white)")
+    look.add_argument("--accent", metavar="COLOR", help="of a second line, a heading or the spoken word")
+    look.add_argument("--background", metavar="COLOR", help="behind everything (transparent; black in MP4)")
+    for name, usual in _LOOKS.items():
+        look.add_argument(
+            f"--{name}", nargs="?", const=usual, metavar="COLOR", help=f"give the letters a {name} ({usual})"
+        )
+    look.add_argument("--with", dest="settings", **pairs, help="a text's setting, such as look.plate_unit=word")
+    look.add_argument("--sound", nargs="?", const="", metavar="FILE", help="play this, or a blip, for each glyph")
+
+    output = parser.add_argument_group("output")
+    output.add_argument(
+        "-o", "--output", metavar="FILE", help="NAME.mp4, .webm or .mov; ####.png or .exr; or NAME.png for a still"
+    )
+    output.add_argument("--size", type=size, metavar="WxH", help="in pixels (1920x1080)")
+    output.add_argument("--fps", type=frame_rate, help="frames per second (24)")
+    output.add_argument("--engine", type=str.lower, choices=("cycles", "eevee"), help="renderer (cycles)")
+    output.add_argument("--samples", type=count, metavar="N", help="per pixel (16)")
+    output.add_argument("--save-blend", action="store_true", help="save the scene beside the output; do not render")
+    output.add_argument(
+        "--shard", type=share, default=(1, 1), metavar="I/N", help="do the Ith of N shares of the rows or frames"
+    )
+    output.add_argument(
+        "--jobs",
+        type=count,
+        metavar="N",
+        help="processes to run on this machine (up to 4 for a long render; 1 in batch)",
+    )
+    # What --jobs tells each of its processes.
+    output.add_argument("--job", type=share, default=(1, 1), help=argparse.SUPPRESS)
+    output.add_argument("--pictures", type=Path, help=argparse.SUPPRESS)
+
+
+def _setting(typed: str) -> tuple[str, str]:
+    name, equals, value = typed.partition("=")
+    if not equals:
+        raise argparse.ArgumentTypeError(f'"{typed[:40]}" sets nothing. Write NAME=VALUE.')
+    return name.strip(), value
+
+
+def templates_in(given: argparse.Namespace) -> list[str]:
+    """The options in which a batch may use {fields}."""
+    plain = (getattr(given, name) for name in _FILLED)
+    return [*filter(None, plain), *(value for _, value in (*given.set, *given.settings))]
+
+
+def resolved(given: argparse.Namespace, fill: Callable[[str], str] = str) -> argparse.Namespace:
+    """The options checked, with `style` among them. An option that `fill` leaves empty counts as not given."""
+    own = {name: fill(getattr(given, name) or "").strip() or None for name in _FILLED}
+    colors = {name: _color(typed, name) for name in _COLORS if (typed := own[name])}
+    groups: dict[str, dict[str, Any]] = {}
+    for name in colors.keys() & _LOOKS.keys():
+        groups.setdefault("look", {}).update({name: True, f"{name}_color": colors[name]})
+    for name, value in given.settings:
+        group, _, field = name.partition(".")
+        if value := fill(value):
+            groups.setdefault(group, {}).update(settings.checked(group, {field: value}))
+    style = Style(
+        font=own["font"],
+        fallbacks=tuple(given.fallback),
+        color=colors.get("color"),
+        accent=colors.get("accent"),
+        settings=groups,
+        sound=given.sound and str(path(given.sound).absolute()),
+        blueprint=given.blueprint,
+        stages={stage: own[stage] for stage in STAGES if own[stage]},
+        parameters={name: filled for name, value in given.set if (filled := fill(value))},
+        hold=SECONDS.read(own["hold"], "--hold") if own["hold"] else None,
+    )
+    length = SECONDS.read(own["length"], "--length") if own["length"] else None
+    checked = {"background": colors.get("background"), "length": length, "style": style}
+    return argparse.Namespace(**{**vars(given), **checked})

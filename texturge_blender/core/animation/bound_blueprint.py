@@ -1,0 +1,62 @@
+"""A blueprint with one text's parameters bound into it, and the animations that the text's tags name."""
+
+from dataclasses import replace
+from functools import cached_property
+from typing import Any
+
+from ..formats import presets
+from ..model import parameters, signals
+from ..model.blueprint import Animation, Blueprint, Curve, Key, Layer, Stage
+from ..model.settings import Settings
+from ..text import markup
+from ..text.markup import Mark, Passage
+from .animation import channels_of_animation
+from .blend import painted
+
+
+class BoundBlueprint:
+    def __init__(self, blueprint: Blueprint, settings: Settings) -> None:
+        self.blueprint, self.settings = blueprint, settings
+        values = {name: settings.values.get(name, one.default) for name, one in parameters.staged(blueprint).items()}
+        self.stages: dict[str, tuple[Stage, Animation]] = {}
+        for name, (stage, animation) in blueprint.playing.items():
+            own = {parameter.name: values[f"{name}.{parameter.name}"] for parameter in animation.parameters}
+            self.stages[name] = (stage, parameters.bound(animation, own))
+        self._tagged: dict[tuple[str, Any], Animation] = {}
+        counter = (settings.counter.progress, settings.counter.value) * settings.counter.enabled
+        self.keyed = [signal.moving for signal in signals.within((values, counter))]
+
+    def _find(self, name: str) -> Animation | None:
+        return self.blueprint.find(name) or ((preset := presets.find(name)) and preset.animation) or None
+
+    def read(self, typed: str) -> Passage:
+        return markup.parse(typed, self._find, lambda: (*(a.name for a in self.blueprint.animations), *presets.names()))
+
+    def animation_of(self, mark: Mark) -> Animation:
+        """What an anim or a color tag plays. Equal tags get the same object."""
+        key = (mark.kind, mark.value)
+        if key not in self._tagged:
+            if mark.kind == "color":
+                curves = (Curve(channel, (Key(0, part),)) for channel, part in painted("color", mark.value).items())
+                self._tagged[key] = Animation((Layer(tuple(curves)),))
+            else:
+                self._tagged[key] = parameters.bound(self._find(mark.value[0]) or Animation(), dict(mark.value[1]))
+        return self._tagged[key]
+
+    def animations(self, passages: list[Passage]) -> list[Animation]:
+        """Everything that plays."""
+        marks = {(m.kind, m.value): m for passage in passages for m in passage.marks if m.kind in ("anim", "color")}
+        return [*(animation for _, animation in self.stages.values()), *map(self.animation_of, marks.values())]
+
+    @cached_property
+    def counts(self) -> bool:
+        return any("count" in channels_of_animation(animation) for _, animation in self.stages.values())
+
+    def anonymous(self, passages: list[Passage]) -> list[object]:
+        """What decides the motion, without the names, for a fingerprint."""
+        stages = [(name, replace(stage, animation="", parameters=())) for name, (stage, _) in self.stages.items()]
+        played = [
+            (animation.hide_before_start, [replace(layer, name="") for layer in animation.playing])
+            for animation in self.animations(passages)
+        ]
+        return [self.blueprint.anchor, self.blueprint.transitions, stages, played]

@@ -1,0 +1,123 @@
+"""Counters. A number in the text counts up to what is typed, in the format in which it is typed."""
+
+import math
+import re
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import Any
+
+import numpy as np
+
+from ..model import limits, signals
+from ..model.channels import Array
+from ..model.errors import TexturgeError
+from ..text.markup import Passage
+from .animation import channels_of_animation
+from .bound_blueprint import BoundBlueprint
+
+_GROUPED = r"\d{1,3}(?P<group>[,.'’ \u00a0\u202f])\d{3}(?:(?P=group)\d{3})*(?!\d)"
+_NUMBER = re.compile(
+    rf"(?P<sign>(?<!\w)[-−])?(?P<whole>\d+(?::[0-5]\d){{1,2}}(?!\d)|{_GROUPED}|\d+)(?P<decimals>[.,]\d+)?", re.ASCII
+)
+
+
+@dataclass(frozen=True)
+class Number:
+    """Values are whole numbers of the last digit's unit. A cell is one character."""
+
+    start: int
+    scale: int  # units in 1, or in a second
+    target: int
+    origin: int  # where it counts from
+    units: tuple[int, ...]  # per cell: what a digit is worth; for a separator, the digit before it; 0 for the sign
+    radices: tuple[int, ...]  # 0 for what is no digit
+    padded: int  # digits worth up to this always show
+    driven: bool  # by the text's counter settings
+
+    def values(self, share: Array, added: Any) -> tuple[Array, Array]:
+        """The whole value, and the share of the way to the next one up."""
+        distance = self.target - self.origin
+        gone = distance * share.astype(float)
+        nudge = math.copysign(min(abs(distance) * 1e-6, 0.25), distance)  # the share is a 32-bit float
+        whole = np.where(share >= 1, distance, np.trunc(gone + nudge).astype(np.int64))
+        offset = np.rint(added * self.scale)
+        part = np.where(share >= 1, 0, gone - whole) + (added * self.scale - offset)
+        return self.origin + whole + np.asarray(offset, np.int64), np.where(np.abs(part) < 1e-3, 0, part)
+
+
+def _parts(match: re.Match[str]) -> tuple[str, str, str]:
+    """The whole part, the separator of its groups, and the decimals with their separator."""
+    whole, group, decimals = match["whole"], match["group"] or "", match["decimals"] or ""
+    if not decimals and whole.count(group or "x") == 1 and (group == "." or whole.startswith("0,")):
+        return whole[:-4], "", whole[-4:]  # 3.142 and 0,250 have decimals
+    return whole, group, decimals
+
+
+def _value(match: re.Match[str]) -> Decimal:
+    whole, _, decimals = _parts(match)
+    total = 0
+    for part in whole.split(":"):
+        total = total * 60 + int(re.sub(r"\D", "", part))
+    return Decimal(f"{'-' if match['sign'] else ''}{total}.{decimals[1:]}0")
+
+
+def _start_of(typed: str) -> Decimal:
+    match = _NUMBER.fullmatch(typed.strip() or "0")
+    if match and len(typed) <= 2 * limits.DIGITS:
+        return _value(match)
+    raise TexturgeError(
+        f'The counter cannot start from "{typed[:40]}". Give a number such as 1,250 or a time such as 1:30.'
+    )
+
+
+def _cells(whole: str, decimals: str) -> tuple[list[int], list[int]]:
+    units, radices, unit = [], [], 1
+    pattern = whole + decimals
+    for index in reversed(range(len(pattern))):
+        radix = 0 if not pattern[index].isdigit() else 6 if pattern[index - 1 : index] == ":" else 10
+        units.append(unit)
+        radices.append(radix)
+        unit *= radix or 1
+    return units[::-1], radices[::-1]
+
+
+def _number(match: re.Match[str], start: int, bound: BoundBlueprint, driven: bool) -> tuple[Number, str]:
+    """The number, and the characters that are laid out for it: zeros, enough for any value that it takes."""
+    counter, (whole, group, decimals) = bound.settings.counter, _parts(match)
+    scale = 10 ** len(decimals[1:])
+    target, origin = int(_value(match) * scale), int(_start_of(counter.start) * scale)
+    low, high = (round(end * scale) for end in signals.bounds(counter.value)) if driven else (0, 0)
+    least, most = min(target, origin) + low, max(target, origin) + high
+    if max(-least, most) >= 10**limits.DIGITS:
+        raise TexturgeError(f"The counter needs over {limits.DIGITS} digits. Use smaller numbers or fewer decimals.")
+    is_padded = ":" in whole or whole.startswith("0")
+    padded = _cells(whole, decimals)[0][0] if is_padded else scale
+    while _cells(whole, decimals)[0][0] * 10 <= max(-least, most):
+        whole = "0" + group * bool(group and whole.index(group) == 3) + whole
+    units, radices = _cells(whole, decimals)
+    sign = match["sign"] or "-" * (least < 0)
+    signs = (0,) * len(sign)
+    number = Number(start, scale, target, origin, (*signs, *units), (*signs, *radices), padded, driven)
+    return number, sign + re.sub(r"[0-9]", "0", whole + decimals)
+
+
+def prepared(passage: Passage, bound: BoundBlueprint) -> tuple[Passage, tuple[Number, ...]]:
+    """The numbers that count, and the passage with zeros in their places, so that all digits are equally wide."""
+    tagged = [m for m in passage.of_kind("anim") if "count" in channels_of_animation(bound.animation_of(m))]
+    if not (tagged or bound.counts or bound.settings.counter.enabled):
+        return passage, ()
+    numbers: list[Number] = []
+    typed = passage.text
+    for index, match in enumerate(_NUMBER.finditer(typed)):
+        driven = bound.settings.counter.enabled and index == 0
+        wanted = driven or bound.counts or any(mark.start <= match.start() < mark.end for mark in tagged)
+        if wanted and sum(map(str.isdigit, match[0])) <= limits.DIGITS:
+            if len(numbers) == limits.NUMBERS:
+                raise TexturgeError(
+                    f"Over {limits.NUMBERS} numbers would count. Put <count-up> around those that should."
+                )
+            start = match.start() + len(passage.text) - len(typed)
+            number, zeros = _number(match, start, bound, driven)
+            passage = passage.rewritten(start, start + len(match[0]), zeros)
+            numbers.append(number)
+    return passage, tuple(numbers)

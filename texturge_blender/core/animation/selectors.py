@@ -1,0 +1,114 @@
+"""Selectors give each glyph a weight for a layer."""
+
+import re
+from typing import Any
+
+import numpy as np
+
+from ..model import limits, signals
+from ..model.blueprint import Selector
+from ..model.channels import Array
+from ..model.errors import TexturgeError
+from ..text import characters
+from ..text.glyph_run import GlyphRun
+
+_BY_TEXT = ("words", "pattern", "class")
+
+
+def compiled(pattern: str, place: str = "select") -> Any:
+    try:
+        import regex  # unlike re, it can give up on a pattern that takes too long
+    except ImportError:
+        raise TexturgeError("Patterns need the regex library, which this platform lacks. Select by words.") from None
+    # The library writes a counted repeat out in full, so nested ones could fill the memory.
+    counts = [int(count[:9]) + 1 for count in re.findall(r"\{\s*(\d+)", pattern)]
+    if len(pattern) > 1000 or np.prod(counts, dtype=float) > 1e5:
+        raise TexturgeError(f"{place}: this pattern is too large. Keep it under 1,000 characters, with small counts.")
+    try:
+        return regex.compile(pattern)
+    except (regex.error, RecursionError, ValueError, KeyError) as error:
+        raise TexturgeError(f'{place}: "{pattern[:60]}" is no regular expression: {error}.') from None
+
+
+def _matched(selector: Selector, run: GlyphRun) -> Array:
+    if selector.by == "class":
+        return characters.members(selector.characters, run)
+    found, first = np.zeros(len(run), bool), int(run.starts[0]) if len(run) else 0
+    if selector.by == "words":
+        edge = "[^\\W\u2e80-\u9fff\u0e00-\u0e7f]"  # these scripts put no spaces around words
+        words = "|".join(map(re.escape, sorted(selector.text.replace(",", " ").split(), key=len, reverse=True)))
+        matches = re.finditer(f"(?<!{edge})({words})(?!{edge})", run.text[first:], re.IGNORECASE)
+    else:
+        matches = compiled(selector.text).finditer(run.text[first:], timeout=limits.PATTERN_SECONDS)
+    try:
+        for start, end in [match.span() for match in matches]:
+            found[run.glyphs_of(first + start, first + end)] = True
+    except TimeoutError:
+        raise TexturgeError(f'The pattern "{selector.text[:60]}" takes too long on this text. Simplify it.') from None
+    return found
+
+
+def _shaped(shape: str, across: Array) -> Array:
+    """The weight at `across`, which is 0 at the range's start and 1 at its end."""
+    if shape == "ramp":
+        return np.clip(across, 0, 1)
+    nearness = np.maximum(1 - np.abs(2 * across - 1), 0)
+    if shape == "round":
+        return np.sqrt(nearness * (2 - nearness))
+    if shape == "smooth":
+        return nearness * nearness * (3 - 2 * nearness)
+    return nearness if shape == "triangle" else np.sign(nearness)
+
+
+class Selection:
+    def __init__(
+        self,
+        selectors: tuple[Selector, ...],
+        runs: tuple[GlyphRun, ...],
+        cell: Array,
+        effector: tuple[float, ...] | None,
+    ) -> None:
+        """`cell` has the start and the width of each glyph's unit, as shares of its text."""
+        self._selectors, self._runs, self._cell, self._effector = selectors, runs, cell.astype(np.float32), effector
+        self._matches = {
+            one: np.concatenate([_matched(one, run) for run in runs]).astype(np.float32)
+            for one in selectors
+            if one.by in _BY_TEXT
+        }
+        self.is_keyed = any(signals.within((one.start, one.end, one.offset, one.radius)) for one in selectors)
+        # Which glyphs a range or an effector reaches may change, so those never shorten the animation.
+        self.is_fixed = all(one.by in _BY_TEXT for one in selectors)
+
+    def weights(self, seconds: Array) -> Any:
+        total: Any = float(self._selectors[0].combine != "add")
+        for selector in self._selectors:
+            weight = self._weight(selector, seconds)
+            weight = 1 - weight if selector.invert else weight
+            if selector.combine == "intersect":
+                total = total * weight
+            else:
+                total = np.clip(total + weight if selector.combine == "add" else total - weight, 0, 1)
+        return total
+
+    def _weight(self, selector: Selector, seconds: Array) -> Any:
+        if selector.by in _BY_TEXT:
+            return self._matches[selector]
+        if selector.by == "near":
+            return self._nearness(selector, signals.at(selector.radius, seconds))
+        ends = [
+            signals.at(end, seconds) + signals.at(selector.offset, seconds) for end in (selector.start, selector.end)
+        ]
+        start, end, (left, width) = np.minimum(*ends), np.maximum(*ends), self._cell
+        if selector.shape == "square":
+            covered = (np.minimum(left + width, end) - np.maximum(left, start)) / width
+            return np.clip(covered * 1.002 - 0.001, 0, 1)  # so that rounding leaves no unit a trace
+        return _shaped(selector.shape, (left + width / 2 - start) / np.maximum(end - start, 1e-9))
+
+    def _nearness(self, selector: Selector, radius: Any) -> Any:
+        if self._effector is None:
+            return np.zeros_like(self._cell[0])
+        run, glyphs = self._runs[0], np.concatenate([run.glyphs for run in self._runs])
+        middle = (glyphs["ink"].mean(axis=1) + 0.5j * run.cap_height) * np.exp(1j * glyphs["angle"])
+        x, y, z = self._effector
+        away = np.hypot(np.abs(middle + glyphs["origin"] @ (1, 1j) - complex(x, y)), z) / (radius * run.em)
+        return _shaped("triangle" if selector.shape == "ramp" else selector.shape, 0.5 + away / 2)

@@ -1,0 +1,189 @@
+"""A script scheduled for one glyph run: the stages on one timeline. The pose is a pure function of time."""
+
+import math
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import pairwise
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ..model.blueprint import Animation, Stage
+from ..model.channels import EPSILON, Array, States, value
+from ..text.glyph_run import GlyphRun
+from ..text.markup import Passage
+from .blend import cross_fade
+from .bound_blueprint import BoundBlueprint
+from .easing import ease
+from .schedule import Cast
+from .spans import Span, Spans, Spoken
+from .stage import ScheduledStage
+from .tweaks import tweaked
+
+DEFAULT_HOLD = 2.0
+
+
+class TimeWindow(NamedTuple):
+    """The time that a program has."""
+
+    hold: float | None = None
+    end: float | None = None  # pins the outro's end, in place of `hold`
+    origin: float = 0.0  # when it begins, on the title's clock
+    longest_stage: float = math.inf  # an intro or outro is squeezed to this
+    speech: tuple[float, float] | None = None  # for a cue: when it begins, and how long it lasts
+
+
+@dataclass
+class _Entry:
+    """A stage on the timeline. It is heard from `start`, for each glyph, until the next one has faded in."""
+
+    stage: ScheduledStage
+    start: Any
+    fade: float
+    since: float = -math.inf
+    until: float = math.inf
+
+
+class Timeline:
+    def __init__(self, bound: BoundBlueprint, run: GlyphRun, passage: Passage, window: TimeWindow) -> None:
+        self.bound, self.run, self.passage, self.origin = bound, run, passage, window.origin
+        self.spoken = Spoken(run, passage, bound.settings.speech, *window.speech) if window.speech else None
+        playing = dict(bound.stages)
+        # A cue that is revealed as it is spoken plays its intro on each word.
+        by_word = playing.pop("intro", None) if self.spoken and bound.settings.speech.mode == "reveal" else None
+        opener = next((name for name in ("intro", "default") if name in playing), "")
+        stages = {
+            name: ScheduledStage(
+                stage,
+                animation,
+                self._cast(name, stage, name == opener),
+                math.inf if name == "default" else window.longest_stage,
+            )
+            for name, (stage, animation) in playing.items()
+        }
+        self._opener = stages.get(opener)
+        self._place(stages, window)
+        self._spans = self._tagged(by_word and by_word[1])
+
+        entries = self._entries
+        self.channels = {channel for entry in entries for channel in entry.stage.animation.channels}
+        self.has_jumps = any(entry.stage.has_jumps for entry in entries) or any(not e.fade for e in entries[1:])
+        # Outside these stretches of time nothing changes.
+        self.busy = [(entry.since, np.max(entry.start) + entry.fade) for entry in entries[1:]]
+        for entry in entries:
+            first, last = np.min(entry.start) + entry.stage.moving[0], np.max(entry.start) + entry.stage.moving[1]
+            self.busy.append((max(first, entry.since), min(last, entry.until)))
+        if self._spans:
+            self.has_jumps |= self._spans.has_jumps
+            self.busy += self._spans.busy
+
+    def _cast(self, name: str, stage: Stage, opens: bool) -> Cast:
+        run, settings = self.run, self.bound.settings
+        cast = tweaked(
+            Cast((run,), stage.cps, effector=settings.effector), settings.tweaks, name, run, self.passage.source
+        )
+        marks = self.passage.of_kind("wait", "speed") if opens and len(run) else []
+        if not marks:
+            return cast
+        waits, pace = np.zeros(len(run) + 1), np.ones(len(run))
+        for mark in marks:
+            if mark.kind == "speed":
+                pace[run.glyphs_of(mark.start, mark.end)] = mark.value
+            elif mark.start >= run.starts[0]:
+                waits[run.glyphs_of(mark.start, mark.end).start] += mark.value
+        return replace(cast, wait=np.cumsum(waits[:-1]), pace=pace)
+
+    def _place(self, stages: dict[str, ScheduledStage], window: TimeWindow) -> None:
+        intro, default, outro = stages.get("intro"), stages.get("default"), stages.get("outro")
+        intro_end, outro_length = (stage.length if stage else 0.0 for stage in (intro, outro))
+        if window.end is not None:
+            hold = max(window.end - intro_end - outro_length, 0.0)
+        elif window.hold is None:
+            hold = default.length if default and not default.endless else DEFAULT_HOLD
+        else:
+            hold = window.hold
+        self.duration = intro_end + hold + outro_length
+        self.stages = {"intro": (0.0, intro_end), "default": (intro_end, intro_end + hold)}
+        self.stages["outro"] = (intro_end + hold, self.duration)
+
+        transitions = self.bound.blueprint.transitions
+        resting = Stage("")
+        opening = intro or default or ScheduledStage(resting, Animation(), self._cast("default", resting, False))
+        self._entries = [_Entry(opening, 0.0, 0.0)]
+        if default:
+            start = intro.turns[1] if intro and transitions.per_glyph and len(self.run) else intro_end
+            self._follow_with(
+                _Entry(default, start, min(transitions.intro_to_default, window.longest_stage) if intro else 0.0)
+            )
+        if outro:
+            self._follow_with(_Entry(outro, intro_end + hold, min(transitions.default_to_outro, window.longest_stage)))
+
+    def _follow_with(self, entry: _Entry) -> None:
+        arrived = float(np.max(entry.start)) + entry.fade
+        if arrived <= EPSILON:
+            self._entries = [entry]  # what plays at 0 also covers the time before it
+            return
+        entry.since = float(np.min(entry.start)) - EPSILON
+        for earlier in self._entries:
+            earlier.until = min(earlier.until, arrived - EPSILON)
+        self._entries.append(entry)
+
+    @cached_property
+    def reveals(self) -> Array:
+        """When each glyph's turn comes."""
+        return self._opener.turns[0] if self._opener else np.zeros(len(self.run))
+
+    def _tagged(self, by_word: Animation | None) -> Spans | None:
+        spans = []
+        if by_word and self.spoken:
+            edges = pairwise([*self.spoken.firsts.tolist(), len(self.run)])
+            spans = [Span(slice(*edge), by_word, -1, at) for edge, at in zip(edges, self.spoken.begins, strict=False)]
+        for mark in self.passage.of_kind("anim", "color"):
+            glyphs = self.run.glyphs_of(mark.start, mark.end)
+            if glyphs.stop > glyphs.start:
+                spans.append(Span(glyphs, self.bound.animation_of(mark), mark.depth, self.reveals[glyphs.start]))
+        settings = self.bound.settings
+        return Spans(spans, self.run, settings.flow.spans_in_turn, settings.effector) if spans else None
+
+    def evaluate(self, seconds: Array) -> States:
+        """The channels that are not at rest, as arrays that broadcast to (times, glyphs). `seconds` must ascend."""
+        edges = [edge for entry in self._entries for edge in (entry.since, entry.until)]
+        cuts = sorted({0, len(seconds), *np.searchsorted(seconds, edges).tolist()})
+        parts = [(a, b, self._evaluate_stretch(seconds[a:b, None])) for a, b in pairwise(cuts)]
+        states = parts[0][2]
+        if len(parts) > 1:
+            states = {channel: np.empty((len(seconds), len(self.run)), np.float32) for channel in self.channels}
+            for a, b, part in parts:
+                for channel, values in states.items():
+                    values[a:b] = value(part, channel)
+        if self._spans:
+            self._spans.apply(states, seconds[:, None], seconds[:, None] + self.origin)
+        if self.spoken:
+            self.spoken.apply(states, seconds[:, None])
+        return states
+
+    def _evaluate_stretch(self, times: Array) -> States:
+        """Times over which the same stages are heard."""
+        first, *fading_in = (entry for entry in self._entries if entry.since <= times[0, 0] < entry.until)
+        now = times + self.origin
+        states = first.stage.evaluate(times - first.start, now)
+        for entry in fading_in:
+            own = times - entry.start
+            progress = (np.clip(own / entry.fade, 0, 1) if entry.fade else own >= -EPSILON).astype(np.float32)
+            share = ease(self.bound.blueprint.transitions.easing, progress)
+            states = cross_fade(states, entry.stage.evaluate(own, now), share)
+        return states
+
+    def pieces(self, seconds: Array) -> Array:
+        """A number per time and glyph that changes where the glyph's pose jumps, and only there."""
+        times = seconds[:, None]
+        total = 100_003 * self._spans.jumps_passed(times) if self._spans else np.zeros((1, 1), np.int64)
+        # Unequal factors, so that jumps in two stages cannot cancel.
+        for factor, entry in zip((1, 101, 10_007), self._entries, strict=False):
+            if entry.stage.has_jumps:
+                total = total + factor * entry.stage.jumps_passed(
+                    np.clip(times, entry.since, entry.until) - entry.start
+                )
+            if not entry.fade and entry.since > -math.inf:
+                total = total + 31 * factor * (times >= entry.start - EPSILON)
+        return total

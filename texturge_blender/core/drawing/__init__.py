@@ -1,0 +1,1 @@
+"""From the channels' values to rows: what is drawn, where, and in which paint."""

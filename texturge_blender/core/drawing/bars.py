@@ -1,0 +1,192 @@
+"""Rectangles that go with the letters: plates, underlines, highlighter strokes and the typing cursor."""
+
+from typing import Any
+
+import numpy as np
+
+from ..animation.blend import laid_over, painted
+from ..animation.timeline import Timeline
+from ..model.channels import Array, States, value
+from ..text.glyph_run import RIGHT_TO_LEFT, GlyphRun
+from ..text.markup import Passage
+from .features import Features
+from .rows import FLAT, SOLID, Draft, dressed
+
+# Bottom and top in cap heights, room at the sides in em, and the colour unless a layer gives one.
+_SWEEPS = {
+    "underline": (-0.3, -0.21, 0.0, (1.0, 1.0, 1.0, 1.0)),
+    "highlight": (-0.25, 1.2, 0.08, (1.0, 0.2, 0.05, 1.0)),
+}
+_GAP = 0.002  # em between the planes of plate, sweeps and shadow
+
+
+def _groups(run: GlyphRun, unit: str, passage: Passage | None = None) -> Array:
+    """For each inked glyph, a number that rises from one bar to the next. The edges of tagged spans part bars too."""
+    numbers = run.units("word" if unit == "word" else "line")[run.inked] + run.glyphs["line"][run.inked]
+    edges = sorted(edge for mark in passage.of_kind("anim") for edge in (mark.start, mark.end)) if passage else []
+    return np.unique(numbers + np.searchsorted(edges, run.starts[run.inked], side="right"), return_inverse=True)[1]
+
+
+def slot_counts(run: GlyphRun, passage: Passage, features: Features) -> list[int]:
+    """How many slots the plates, each sweep and the cursor take."""
+    look = features.settings.look
+    if not features.needs.quad or not len(run.inked):
+        return []
+    plates = [1 if look.plate_unit == "text" else int(_groups(run, look.plate_unit).max()) + 1] if look.plate else []
+    sweeps = [int(_groups(run, "line", passage).max()) + 1 for _ in features.sweeps]
+    return plates + sweeps + [1] * ("cursor" in features.channels)
+
+
+class _Strips:
+    """Inked glyphs in groups, each from left to right, with cells that leave no gaps within a group."""
+
+    def __init__(self, run: GlyphRun, groups: Array, joined: Array | None = None) -> None:
+        order = np.lexsort((run.glyphs["place"][run.inked], groups))
+        self.glyphs, groups, self._count = run.inked[order], groups[order], len(run)
+        self.firsts = np.flatnonzero(np.diff(groups, prepend=-1))
+        self.lasts = np.append(self.firsts[1:], len(groups)) - 1
+        self.left, self.right = run.edges[self.glyphs].T.copy()
+        meets = np.flatnonzero(np.diff(groups if joined is None else joined[order]) == 0)
+        self.left[meets + 1] = self.right[meets] = (self.right[meets] + self.left[meets + 1]) / 2
+        self.widths = np.maximum(self.right - self.left, 1e-6)
+        self.baseline = run.glyphs["origin"][self.glyphs[self.firsts], 1]
+        self.backward = self.most((run.glyphs["flags"] & RIGHT_TO_LEFT == 0).astype(int))[0] == 0
+
+    def pick(self, values: Any) -> Array:
+        values = np.atleast_2d(values)
+        return np.broadcast_to(values, (len(values), self._count))[:, self.glyphs]
+
+    def total(self, picked: Array) -> Array:
+        return np.add.reduceat(picked * self.widths, self.firsts, axis=-1)
+
+    def mean(self, values: Any) -> Array:
+        return self.total(self.pick(values)) / self.total(np.ones(1, np.float32))
+
+    def most(self, values: Any) -> Array:
+        return np.maximum.reduceat(self.pick(values), self.firsts, axis=1)
+
+    def ends(self, shift: Any) -> tuple[Array, Array]:
+        moved = self.pick(shift)
+        return (self.left + moved)[:, self.firsts], (self.right + moved)[:, self.lasts]
+
+    def around(self, weights: Any, shift: Any) -> tuple[Array, Array]:
+        """The stretch that the weighted glyphs would fill if they stood together."""
+        picked, (left, right) = self.pick(weights), self.ends(shift)
+        mass = np.maximum(self.total(picked), 1e-9)
+        middle = self.total(picked * ((self.left + self.right) / 2 + self.pick(shift))) / mass
+        half = mass / 2 * (right - left) / (self.right[self.lasts] - self.left[self.firsts] + 1e-9)
+        return np.clip(middle - half, left, right), np.clip(middle + half, left, right)
+
+
+def _wiped(left: Array, right: Array, share: Any, backward: Any) -> tuple[Array, Array]:
+    hidden = (right - left) * (1 - share)
+    return left + hidden * backward, right - hidden * ~backward
+
+
+def _rectangle(
+    quad: int, sides: tuple[Any, ...], z: Any, color: list[Any], look: int = FLAT, share: Any = 1.0
+) -> Draft:
+    left, right, bottom, top = sides
+    return {
+        "position": ((left + right) / 2, (bottom + top) / 2, z),
+        "scale": ((right - left) / 2, (top - bottom) / 2, 1.0),
+        "shape": [dressed(quad * (right - left > 1e-5), look, color[3])],
+        "tint": color[:3],
+        "veil": (share, 1 - color[3]),
+    }
+
+
+class Bars:
+    def __init__(self, timeline: Timeline, features: Features, quad: int) -> None:
+        self._timeline, self._run, self._features, self._quad = timeline, timeline.run, features, quad
+        run, look = timeline.run, features.settings.look
+        if look.plate:
+            words = _groups(run, "word") if look.plate_unit == "spoken" else None
+            self._plates = _Strips(run, _groups(run, look.plate_unit), words)
+        if features.sweeps:
+            self._swept = _Strips(run, _groups(run, "line", timeline.passage))
+        if "cursor" in features.channels:
+            self._carets = _carets(run)
+
+    def drafts(self, states: States, seconds: Array, shift: Any, back: Any) -> list[Draft]:
+        """`back` is the depth behind which there are no glyphs or shadows."""
+        gap = _GAP * self._run.em
+        drafts = [self._plate(states, seconds, shift, back - 3 * gap)] if self._features.settings.look.plate else []
+        drafts += [
+            self._sweep(name, states, shift, back - gap * (1 + (name == "highlight"))) for name in self._features.sweeps
+        ]
+        return [*drafts, self._cursor(states, seconds, shift)] if "cursor" in self._features.channels else drafts
+
+    def _plate(self, states: States, seconds: Array, shift: Any, z: Any) -> Draft:
+        run, look, strips = self._run, self._features.settings.look, self._plates
+        opacity = value(states, "opacity")
+        alpha, (left, right) = strips.most(opacity), strips.ends(shift)
+        if look.plate_unit == "spoken" and self._timeline.spoken:
+            weights = self._timeline.spoken.weights(seconds[:, None])
+            # On a new line it does not glide but jumps.
+            here = strips.most(weights)
+            weights = np.where(np.count_nonzero(here, axis=1)[:, None] > 1, weights >= 0.5, weights)
+            (left, right), alpha = strips.around(weights, shift), alpha * (strips.most(weights) > 0)
+        elif look.plate_follows:
+            # Measured against the most solid glyph, so that a text that fades as one keeps its whole plate.
+            solid = np.maximum(alpha.max(axis=1, keepdims=True), 1e-6)
+            left, right = strips.around(np.minimum(4 * opacity / solid, 1), shift)
+        pad_x, pad_y = look.plate_padding_x * run.em, look.plate_padding_y * run.em
+        bottom = strips.baseline - 0.28 * run.cap_height - pad_y
+        top = strips.baseline + 1.24 * run.cap_height + pad_y
+        opened, backward = strips.mean(value(states, "plate")), strips.backward
+        if look.plate_unit == "text":
+            there = (alpha > 0) | (not look.plate_follows)
+            left, right, bottom, top = (
+                way * np.where(there, way * side, 1e6).min(axis=1, keepdims=True)
+                for side, way in ((left, 1), (right, -1), (bottom, 1), (top, -1))
+            )
+            alpha, opened, backward = alpha.max(axis=1, keepdims=True), opened.max(axis=1, keepdims=True), backward[:1]
+        elif look.plate_unit != "spoken" and len(np.unique(strips.baseline)) > 1:
+            # Where plates of two lines met, a see-through colour would be darker.
+            excess = np.maximum(top - bottom - run.line_height, 0) / 2
+            bottom = bottom + excess * (strips.baseline > strips.baseline.min())
+            top = top - excess * (strips.baseline < strips.baseline.max())
+        left, right = _wiped(left - pad_x, right + pad_x, opened, backward)
+        planes = np.arange(alpha.shape[1]) % 7 * (_GAP * run.em / 8)
+        color = [*look.plate_color[:3], look.plate_color[3] * alpha]
+        draft = _rectangle(self._quad, (left, right, bottom, top), z - planes, color)
+        half_width, half_height = (np.maximum(half, 1e-6) for half in draft["scale"][:2])
+        radius = np.minimum(np.minimum(half_width, half_height), look.plate_radius * run.em)
+        return {**draft, "corner": (radius / half_width, radius / half_height)}
+
+    def _sweep(self, name: str, states: States, shift: Any, z: Any) -> Draft:
+        run, strips = self._run, self._swept
+        low, high, room, usual = _SWEEPS[name]
+        left, right = strips.ends(shift)
+        sides = _wiped(left - room * run.em, right + room * run.em, strips.mean(value(states, name)), strips.backward)
+        own = laid_over(painted("sweep_color", usual), {c: v for c, v in states.items() if c.startswith("sweep_color")})
+        color = [strips.mean(own.get(f"sweep_color.{part}", usual[index])) for index, part in enumerate("rgb")]
+        heights = (strips.baseline + side * run.cap_height for side in (low, high))
+        return _rectangle(self._quad, (*sides, *heights), z, [*color, strips.most(value(states, "opacity"))])
+
+    def _cursor(self, states: States, seconds: Array, shift: Any) -> Draft:
+        run = self._run
+        opacity, cursor, shift = np.broadcast_arrays(
+            *np.atleast_2d(value(states, "opacity"), value(states, "cursor"), shift), np.empty((len(seconds), len(run)))
+        )[:3]
+        typed = np.where(opacity.any(axis=1), len(run) - (opacity[:, ::-1] > 0).argmax(axis=1), 0)[:, None]
+        last, waiting = np.maximum(typed - 1, 0), seconds[:, None] < self._timeline.stages["outro"][0]
+        alpha = np.take_along_axis(cursor, last, 1) * np.where(typed > 0, np.take_along_axis(opacity, last, 1), waiting)
+        x, y = self._carets[typed, 0] + np.take_along_axis(shift, last, 1), self._carets[typed, 1]
+        sides = (x - 0.025 * run.em, x + 0.025 * run.em, y - 0.2 * run.cap_height, y + 1.15 * run.cap_height)
+        return {**_rectangle(self._quad, sides, 0.0, [0.0, 0.0, 0.0, alpha], SOLID, 0.0), "piece": [typed]}
+
+
+def _carets(run: GlyphRun) -> Array:
+    """Where the cursor stands once 0, 1, 2 and more glyphs are typed."""
+    inked, glyphs = run.inked, run.glyphs
+    backward = (glyphs["flags"][inked] & RIGHT_TO_LEFT > 0)[:, None]
+    edges = run.edges[inked] + np.array([-0.04, 0.08]) * run.em * np.where(backward, (2, 0.5), 1)
+    before, after = np.where(backward, edges[:, ::-1], edges).T
+    typed = np.arange(len(run) + 1)
+    following = np.searchsorted(inked, typed)
+    # After white space it waits where the next letter will be.
+    waits = (following < len(inked)) & np.append(True, run.is_space) | (following == 0)
+    beside = np.where(waits, following, following - 1)
+    return np.column_stack([np.where(waits, before[beside], after[beside]), glyphs["origin"][inked[beside], 1]])

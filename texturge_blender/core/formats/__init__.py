@@ -1,0 +1,1 @@
+"""The files that Texturge reads and writes: blueprints, presets, subtitles and spreadsheets."""

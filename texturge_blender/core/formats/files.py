@@ -1,0 +1,38 @@
+"""Write files so that none is ever seen half-written."""
+
+import contextlib
+import os
+import zlib
+from collections.abc import Iterator
+from pathlib import Path
+
+from ..model.errors import TexturgeError
+
+_SPARE_ROOM = 2**13
+
+
+@contextlib.contextmanager
+def written_whole(path: Path, is_shared: bool = False) -> Iterator[Path]:
+    """A path beside `path` to write to. It takes the place of `path` only if all goes well.
+
+    What a killed process leaves is replaced by the next try, unless several may be writing at once.
+    """
+    partial = path.with_name(f".texturge-{zlib.crc32(os.fsencode(path.name)) + is_shared * os.getpid():08x}.partial")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        yield partial
+        with partial.open("r+b", buffering=0) as file:  # Blender's writers do not all report a disk that filled up
+            size = file.seek(0, os.SEEK_END)
+            file.write(bytes(_SPARE_ROOM))
+            file.write(b"\0")
+            file.truncate(size)
+        partial.replace(path)
+    except OSError as error:
+        raise unwritable(path, error) from None
+    finally:
+        with contextlib.suppress(OSError):
+            partial.unlink()
+
+
+def unwritable(path: Path, error: OSError) -> TexturgeError:
+    return TexturgeError(f"Cannot write {path}: {error.strerror}. Choose a folder that you can write to, with room.")

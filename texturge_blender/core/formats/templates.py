@@ -1,0 +1,64 @@
+"""Texts and file names with {fields} in them."""
+
+import re
+import unicodedata
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+
+from ..model.errors import TexturgeError
+from .spreadsheets import Row, key_of
+
+_FIELD = re.compile(r"\{\{|\}\}|\{([^{}\n]{1,80})\}")
+_RESERVED = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\.|$)", re.I)
+_NAME_BYTES = 100
+
+
+def fields_in(templates: Iterable[str]) -> list[str]:
+    return list(dict.fromkeys(match[1] for template in templates for match in _FIELD.finditer(template) if match[1]))
+
+
+def replacements(template: str, row: Row, convert: Callable[[str], str] = str) -> Iterator[tuple[int, int, str]]:
+    """Each stretch of the template that changes, with what it becomes. Doubled braces become single ones."""
+    for match in _FIELD.finditer(template):
+        if match[1] and key_of(match[1]) not in row.cells:
+            raise TexturgeError(f'It has no "{match[1]}". Add that to the row.')
+        yield *match.span(), convert(row.cells[key_of(match[1])]) if match[1] else match[0][0]
+
+
+def fill(template: str, row: Row, convert: Callable[[str], str] = str) -> str:
+    for start, end, value in reversed(list(replacements(template, row, convert))):
+        template = template[:start] + value + template[end:]
+    return template
+
+
+def safe_name(value: str) -> str:
+    """A part of a file name that every system allows, and that is no path and no frame number."""
+    name = re.sub(
+        r'[<>:"/\\|?*#\x00-\x1f\x7f\u202a-\u202e\ud800-\udfff]',
+        "_",
+        unicodedata.normalize("NFC", " ".join(value.split())),
+    )
+    name = name.encode()[:_NAME_BYTES].decode(errors="ignore").strip(". ")
+    return "_" * bool(_RESERVED.match(name) or name.startswith("-")) + (name or "untitled")
+
+
+def file_names(pattern: str, rows: list[Row]) -> list[Path | None]:
+    """A path of its own for each row, whatever a file system makes of case. None for a row that lacks a field."""
+    ends = [match.end() for match in _FIELD.finditer(pattern) if match[1]]
+    cut = ends[-1] if ends else len(pattern) - len(Path(pattern).suffix)
+    taken: set[str] = set()
+    counts: dict[str, int] = {}
+    paths: list[Path | None] = []
+    for row in rows:
+        try:
+            head, tail = (fill(part, row, safe_name) for part in (pattern[:cut], pattern[cut:]))
+        except TexturgeError:
+            paths.append(None)
+            continue
+        name = head + tail
+        while name.casefold() in taken:
+            counts[head.casefold()] = counts.get(head.casefold(), 1) + 1
+            name = f"{head}-{counts[head.casefold()]}{tail}"
+        taken.add(name.casefold())
+        paths.append(Path(name))
+    return paths

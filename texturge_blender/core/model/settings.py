@@ -1,0 +1,136 @@
+"""What belongs to one text and not to its blueprint. The stored properties are generated from these fields."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from . import limits
+from .blueprint import STAGES
+from .channels import REST
+from .colors import Color
+from .errors import unknown
+from .fields import choice, declare, specs
+
+_PINS = tuple(f"{row}-{side}" for row in ("top", "middle", "bottom") for side in ("left", "center", "right"))
+
+
+@dataclass(frozen=True)
+class Look:
+    outline: bool = declare("switch", False, "Draw a line around each glyph")
+    outline_color: Color = declare("color", (0.0, 0.0, 0.0, 1.0), "Colour of the outline")
+    outline_width: float = declare("number", 0.04, "Width of the outline, in em", 0, 1)
+    shadow: bool = declare("switch", False, "Draw a resting shadow, which shadow tracks add to")
+    shadow_color: Color = declare("color", (0.0, 0.0, 0.0, 0.6), "Colour of the shadow")
+    shadow_x: float = declare("number", 0.05, "How far right the shadow lies, in em", -100, 100)
+    shadow_y: float = declare("number", -0.05, "How far up the shadow lies, in em", -100, 100)
+    shadow_blur: float = declare("number", 0.0, "Softness of the shadow, in em", 0, 0.15)
+    plate: bool = declare("switch", False, "Draw a plate behind the letters")
+    plate_color: Color = declare("color", (0.0, 0.0, 0.0, 0.75), "Colour of the plate")
+    plate_unit: str = choice(("text", "line", "word", "spoken"), "What gets a plate of its own")
+    plate_padding_x: float = declare("number", 0.3, "Room left and right of the letters, in em", 0, 100)
+    plate_padding_y: float = declare("number", 0.12, "Room above and below the letters, in em", 0, 100)
+    plate_radius: float = declare("number", 0.1, "Radius of the plate's corners, in em", 0, 100)
+    plate_follows: bool = declare("switch", True, "The plate grows as the letters are revealed")
+
+
+@dataclass(frozen=True)
+class Typography:
+    shaping: bool = declare("switch", False, "Lay the text out with HarfBuzz: kerning, ligatures and OpenType features")
+    features: str = declare("text", "", "OpenType features, such as: tnum smcp ss01 -liga")
+    language: str = declare("text", "", "Language of the text, such as tr or ja, for its own letter forms")
+    instance: str = declare("text", "", "A named instance of a variable font, such as Bold")
+    axes: str = declare("text", "", "Values for a variable font's axes, such as: wght=650 wdth=80")
+
+
+@dataclass(frozen=True)
+class Flow:
+    tags: bool = declare("switch", True, "Read tags such as <wave> and <b> in the text")
+    spans_in_turn: bool = declare("switch", False, "Each tagged animation waits for the one before it")
+    mode: str = choice(("whole", "pages", "roll"), "Show the text at once, a page at a time, or as a credits roll")
+    page_lines: int = declare("integer", 3, "Lines per page, if the text box has no height", 1, 1000)
+    roll_speed: float = declare("number", 2.0, "How fast the roll rises, in em per second", 1e-3, 1000)
+    roll_height: float = declare("number", 16.0, "How far a line rises before it is gone, in em", 1, 1000)
+    gutter: float = declare("number", 1.0, "Gap between the two columns of a line with a tab, in em", 0, 100)
+
+
+@dataclass(frozen=True)
+class Speech:
+    mode: str = choice(("light", "fill", "reveal", "off"), "What a cue's words do as they are spoken")
+    color: Color = declare("color", (1.0, 0.68, 0.02, 1.0), "Colour of the spoken word")
+
+
+@dataclass(frozen=True)
+class Counter:
+    enabled: bool = declare("switch", False, "Drive the text's first number by Progress and Value")
+    start: str = declare("text", "0", "The number that counting starts from, exact at any size")
+    progress: Any = declare("number", 1.0, "From the start at 0 to the typed number at 1", 0, 1, keyable=True)
+    value: Any = declare("number", 0.0, "Added to the number; seconds, for a time", -1e15, 1e15, keyable=True)
+    rolling: bool = declare("switch", False, "Digits roll over like an odometer's")
+
+
+@dataclass(frozen=True)
+class Placement:
+    pin: str = choice(("none", *_PINS), "Where in the camera's frame the text stays")
+    margin: float = declare("number", 0.05, "Safe margin, as a share of the frame", 0, 0.45)
+    size: float = declare("number", 0.08, "Size of one em, as a share of the frame's shorter side", 1e-3, 2)
+    offset_x: float = declare("number", 0.0, "Moves it right, as a share of the frame's shorter side", -10, 10)
+    offset_y: float = declare("number", 0.0, "Moves it up, as a share of the frame's shorter side", -10, 10)
+    max_width: float = declare("number", 1.0, "Shrink the text to this share of the safe width", 0.01, 1)
+    max_height: float = declare("number", 1.0, "Shrink the text to this share of the safe height", 0.01, 1)
+    distance: float = declare("number", 1.0, "How far in front of the camera the text lies", 1e-3)
+    exact_colors: bool = declare("switch", False, "Undo the scene's view transform for the text's unlit colours")
+
+
+@dataclass(frozen=True)
+class Tweak:
+    first: int = declare("integer", 0, "The first character, counting from 0", 0)
+    count: int = declare("integer", 1, "How many characters", 1)
+    stage: str = choice(("all", *STAGES), "The stage in which it applies")
+    channel: str = choice(tuple(REST), "The channel that is changed")
+    add: float = declare("number", 0.0, "Added to the channel")
+    multiply: float = declare("number", 1.0, "Multiplies the channel")
+    delay: float = declare("number", 0.0, "Seconds by which these glyphs are late", -limits.SECONDS, limits.SECONDS)
+    skip: bool = declare("switch", False, "These glyphs sit the animation out")
+
+
+@dataclass(frozen=True)
+class Cue:
+    start: float = declare("number", 0.0, "Seconds from the text's start at which it appears", 0, limits.SECONDS)
+    end: float = declare("number", 2.0, "Seconds from the text's start at which it is gone", 0, limits.SECONDS)
+    text: str = declare("text", "", "Its words, with any tags")
+
+
+@dataclass(frozen=True)
+class Sound:
+    file: str = declare("text", "", "A sound file; if empty, a short blip")
+    characters: str = choice(("all", "letters", "digits", "punctuation", "cjk", "listed"), "Which glyphs make it")
+    listed: str = declare("text", "", "The characters that make it")
+    volume: float = declare("number", 0.5, "How loud it is", 0, 10)
+    variation: float = declare("number", 0.1, "How much its pitch and volume differ from glyph to glyph", 0, 0.5)
+    seed: int = declare("integer", 0, "Picks the variation", 0)
+
+
+@dataclass(frozen=True)
+class Settings:
+    look: Look = Look()
+    typography: Typography = Typography()
+    flow: Flow = Flow()
+    speech: Speech = Speech()
+    counter: Counter = Counter()
+    placement: Placement = Placement()
+    values: dict[str, Any] = field(default_factory=dict)  # parameters that the text overrides, by "stage.name"
+    tweaks: tuple[Tweak, ...] = ()
+    sounds: tuple[Sound, ...] = ()
+    effector: tuple[float, ...] | None = None  # in the text's space
+
+
+GROUPS: dict[str, Any] = {kind.__name__.lower(): kind for kind in (Look, Typography, Flow, Speech, Counter, Placement)}
+
+
+def checked(group: str, values: dict[str, Any]) -> dict[str, Any]:
+    """Values for some fields of a group, which may be given as people type them."""
+    if group not in GROUPS:
+        raise unknown("group of settings", group, GROUPS)
+    declared = specs(GROUPS[group])
+    for name in values.keys() - declared.keys():
+        raise unknown("setting", name, declared, group)
+    return {name: declared[name].read(value, f"{group}.{name}") for name, value in values.items()}

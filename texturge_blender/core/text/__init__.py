@@ -1,0 +1,1 @@
+"""Text as the rules see it: glyph runs, tags and writing systems."""

@@ -1,0 +1,39 @@
+"""Classes of characters, and where typing rests."""
+
+import re
+import unicodedata
+
+import numpy as np
+
+from ..model.channels import Array
+from .glyph_run import GlyphRun
+
+CLASSES = ("letters", "digits", "punctuation", "cjk")
+_CJK = re.compile("[\u1100-\u11ff\u2e80-\u9fff\uac00-\ud7af\uf900-\ufaff\uff00-\uffef\U00020000-\U0003ffff]")
+_CLOSING = "[\"'”’»)\\]」』）]{0,4}"
+# In Latin text a mark counts only before white space, which leaves out "3.14" and "1,250".
+_REST = re.compile(
+    rf"(?P<stop>[.!?…؟।]{_CLOSING}(?=\s)|[。！？](?![。！？]){_CLOSING})|[,;:،]{_CLOSING}(?=\s)|[、，；：—]{_CLOSING}"
+)
+_SHORTENED = re.compile(r"(?<![\w.])((\w\.)+\w|[A-HJ-Z]|Mrs?|Ms|Dr|Prof|St|Jr|Sr|vs|cf|etc(?=\. [a-z]))\.")
+
+
+def is_in(name: str, cluster: str) -> bool:
+    if name == "cjk":
+        return bool(_CJK.match(cluster))
+    return unicodedata.category(cluster[0])[0] == {"letters": "L", "digits": "N", "punctuation": "P"}[name]
+
+
+def members(name: str, run: GlyphRun) -> Array:
+    answers = {cluster: is_in(name, cluster) for cluster in set(run.clusters)}
+    return np.array([answers[cluster] for cluster in run.clusters], bool)
+
+
+def rests(run: GlyphRun) -> Array:
+    """Per glyph: 1 if a sentence ends with it, a half if a clause does, else 0."""
+    found, first = np.zeros(len(run)), int(run.starts[0]) if len(run) else 0
+    for match in _REST.finditer(run.text, first):
+        near = _SHORTENED.finditer(run.text, max(match.start() - 12, first), match.end() + 2)
+        if not any(word.end() == match.start() + 1 for word in near):
+            found[np.searchsorted(run.starts, match.end()) - 1] = 1 if match["stop"] else 0.5
+    return found

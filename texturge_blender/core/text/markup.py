@@ -1,0 +1,181 @@
+"""Tags in a text. What is not a known, well-formed tag is shown as typed."""
+
+import difflib
+import re
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from ..model import limits, parameters
+from ..model.blueprint import Animation
+from ..model.channels import Array
+from ..model.colors import parse_color
+from ..model.errors import TexturgeError, unknown
+from ..model.fields import SECONDS, TEXT, Spec
+
+_ENTITIES = {"&lt;": "<", "&gt;": ">", "&amp;": "&", "&quot;": '"', "&apos;": "'"}
+_TOKEN = re.compile("<[^<>\n]{1,300}>|" + "|".join(_ENTITIES))
+_VALUE = r"""("[^"]*"|'[^']*'|[^\s"'=]+)"""
+_ATTRIBUTE = re.compile(rf"\s+([\w-]+)\s*=\s*{_VALUE}")
+_OPENING = re.compile(rf"<(?P<name>[^\W\d][\w-]*)(?:\s*=\s*{_VALUE})?(?P<attributes>(?:{_ATTRIBUTE.pattern})*)\s*/?>")
+_CLOSING = re.compile(r"</([\w-]*)\s*>")
+_SPEED = Spec("number", 1.0, "", 0.01, 1000)
+# How the value of each built-in tag is read. The last three mark a point and need no closing.
+_BUILT_IN: dict[str, Callable[[str, str], Any] | None] = {
+    "b": None,
+    "i": None,
+    "color": parse_color,
+    "speed": _SPEED.read,
+    "wait": SECONDS.read,
+    "at": SECONDS.read,
+    "event": TEXT.read,
+}
+_POINTS = ("wait", "at", "event")
+_MOST_HINTS = 5
+
+
+@dataclass(frozen=True)
+class Mark:
+    """A tag's effect on the characters from `start` up to `end`. An animation's value is its name and parameters."""
+
+    kind: str  # a built-in tag, or anim
+    value: Any
+    start: int
+    end: int
+    depth: int = 0
+
+
+@dataclass(frozen=True, eq=False)
+class Passage:
+    """A text without its tags."""
+
+    text: str
+    source: Array  # for each character, the index of the typed one
+    marks: tuple[Mark, ...] = ()
+    hints: tuple[str, ...] = ()
+
+    @classmethod
+    def plain(cls, text: str) -> "Passage":
+        return cls(text, np.arange(len(text)))
+
+    def of_kind(self, *kinds: str) -> list[Mark]:
+        return [mark for mark in self.marks if mark.kind in kinds]
+
+    def within(self, start: int, end: int) -> "Passage":
+        """With only the marks that touch those characters."""
+        starts, ends = self._edges
+        return replace(
+            self, marks=tuple(self.marks[i] for i in np.flatnonzero((starts <= end) & (ends >= start)).tolist())
+        )
+
+    @cached_property
+    def _edges(self) -> Array:
+        return np.array([(mark.start, mark.end) for mark in self.marks], int).reshape(-1, 2).T
+
+    def rewritten(self, start: int, end: int, words: str) -> "Passage":
+        """With `words`, which are no shorter, in place of those characters. The new ones are styled like the first."""
+        more = len(words) - (end - start)
+        source = np.insert(self.source, start, np.full(more, self.source[start])) if more else self.source
+        marks = (
+            replace(mark, start=mark.start + more * (mark.start > start), end=mark.end + more * (mark.end > start))
+            for mark in self.marks
+        )
+        text = self.text[:start] + words + self.text[end:]
+        return replace(self, text=text, source=source, marks=tuple(marks) if more else self.marks)
+
+
+def escape(text: str) -> str:
+    """`text` in a form that is shown exactly as it is."""
+    return re.sub(r"<(?![\s\d])", "&lt;", re.sub(r"&(?=(lt|gt|amp|quot|apos);|[a-z]{0,4}\Z)", "&amp;", text))
+
+
+def _unquoted(value: str) -> str:
+    return value[1:-1] if value[0] in "\"'" else value
+
+
+class _Parser:
+    def __init__(self, find: Callable[[str], Animation | None], names: Callable[[], Iterable[str]]) -> None:
+        self._find, self._names = find, names
+        self.marks: list[Mark] = []
+        self.hints: dict[str, str] = {}
+        self._open: list[tuple[int, tuple[str, ...]]] = []  # a mark's index, and the names that close it
+
+    def take(self, tag: str, at: int) -> bool:
+        """Whether `tag` is a tag."""
+        if closing := _CLOSING.fullmatch(tag):
+            name = closing[1].casefold()
+            entry = next((entry for entry in reversed(self._open) if not name or name in entry[1]), None)
+            if entry:
+                self._close(entry, at)
+            return entry is not None
+        opening = _OPENING.fullmatch(tag)
+        try:
+            meaning = opening and self._meaning(opening)
+        except TexturgeError as error:
+            if len(self.hints) < _MOST_HINTS:
+                self.hints[tag] = str(error)
+            return False
+        if opening and meaning:
+            self._add(*meaning, opening["name"].casefold(), at)
+        return bool(meaning)
+
+    def _meaning(self, opening: re.Match[str]) -> tuple[str, Any] | None:
+        tag, name, given = opening[0], opening["name"].casefold(), opening[2] and _unquoted(opening[2])
+        attributes = {key.casefold(): _unquoted(item) for key, item in _ATTRIBUTE.findall(opening["attributes"])}
+        if name in _BUILT_IN:
+            read = _BUILT_IN[name]
+            if attributes or (read is None) != (given is None):
+                raise TexturgeError(f"{tag}: write it as <{name}{'=...' * bool(read)}>.")
+            return name, read and read(given, tag)
+        wanted = attributes.pop("id", given or "") if name == "anim" else name
+        animation = self._find(wanted)
+        if animation is None:
+            if len(self.hints) < _MOST_HINTS and tag not in self.hints:
+                known = (*self._names(), *_BUILT_IN, "anim")
+                if name == "anim" or difflib.get_close_matches(wanted, known, 1, 0.75):
+                    raise unknown("tag", wanted, known, tag)
+            return None
+        values = parameters.checked(animation, attributes.items(), tag)
+        return "anim", (animation.name, tuple(sorted(values.items())))
+
+    def _add(self, kind: str, value: Any, name: str, at: int) -> None:
+        if len(self.marks) >= limits.SPANS:
+            raise TexturgeError(f"The text has over {limits.SPANS:,} tags. Split it into several texts.")
+        depth = self.marks[self._open[-1][0]].depth + 1 if self._open else 0
+        if kind not in _POINTS:
+            if depth >= limits.NESTING:
+                raise TexturgeError(f"Tags are nested over {limits.NESTING} deep. Close some with </>.")
+            self._open.append((len(self.marks), (name, value[0].casefold()) if kind == "anim" else (name,)))
+        self.marks.append(Mark(kind, value, at, at, depth))
+
+    def _close(self, entry: tuple[int, tuple[str, ...]], at: int) -> None:
+        self._open.remove(entry)
+        self.marks[entry[0]] = replace(self.marks[entry[0]], end=at)
+
+    def finish(self, at: int) -> None:
+        while self._open:
+            self._close(self._open[-1], at)
+
+
+def parse(typed: str, find: Callable[[str], Animation | None], names: Callable[[], Iterable[str]]) -> Passage:
+    """`find` looks an animation up by name, and `names` lists them all."""
+    if "<" not in typed and "&" not in typed:
+        return Passage.plain(typed)
+    parser, kept = _Parser(find, names), np.ones(len(typed), bool)
+    pieces: list[str] = []
+    copied = searched = dropped = 0
+    while token := _TOKEN.search(typed, searched):
+        start, searched = token.span()
+        if token[0] not in _ENTITIES and not parser.take(token[0], start - dropped):
+            searched = start + 1  # no tag, but entities inside it still count
+            continue
+        shown = _ENTITIES.get(token[0], "")
+        pieces += [typed[copied:start], shown]
+        kept[start + len(shown) : searched] = False
+        copied, dropped = searched, dropped + len(token[0]) - len(shown)
+    text = "".join(pieces) + typed[copied:]
+    parser.finish(len(text))
+    return Passage(text, np.flatnonzero(kept), tuple(parser.marks), tuple(parser.hints.values()))

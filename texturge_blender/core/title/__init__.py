@@ -1,0 +1,1 @@
+"""A title's inputs, and the title that is compiled from them."""

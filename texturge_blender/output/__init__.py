@@ -1,0 +1,1 @@
+"""Rendering to pictures and video."""

@@ -1,0 +1,229 @@
+"""Font files as HarfBuzz reads them: the user's, those that come with Blender, and those that are installed."""
+
+import contextlib
+import functools
+import importlib.util
+import io
+import logging
+import os
+import re
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+import bpy
+
+from ..core.formats.files import written_whole
+from ..core.model import fingerprint
+from ..core.model.errors import TexturgeError, unknown
+from ..core.model.settings import Typography
+from ..core.text import writing
+
+_LIBRARIES = ("uharfbuzz", "fontTools", "brotli", "bidi", "uniseg", "budoux")
+_FAMILY, _STYLE, _FULL_NAME, _WIDER_FAMILY, _WIDER_STYLE = 1, 2, 4, 16, 17
+_SETTING = re.compile(r"([+-]?)([A-Za-z0-9]{1,4})(?:=(-?\d{1,6}(?:\.\d+)?))?")
+_FOLDERS = (
+    *("~/.fonts", "~/.local/share/fonts", "/usr/local/share/fonts", "/usr/share/fonts"),
+    *("~/Library/Fonts", "/Library/Fonts", "/System/Library/Fonts"),
+    *("$LOCALAPPDATA/Microsoft/Windows/Fonts", "$WINDIR/Fonts"),
+)
+Variations = tuple[tuple[str, float], ...]
+
+
+@functools.cache
+def why_not_shaped() -> str:
+    """Empty where shaping works."""
+    missing = [name for name in _LIBRARIES if importlib.util.find_spec(name) is None]
+    return f"Shaping needs {', '.join(missing)}, which this platform's Python lacks." if missing else ""
+
+
+def settings_in(typed: str, example: str) -> dict[str, float]:
+    """A list of OpenType tags with values."""
+    found = {}
+    for item in re.sub(r"\s*=\s*", "=", typed).replace(",", " ").split():
+        if not (match := _SETTING.fullmatch(item)):
+            raise TexturgeError(f'"{item[:40]}" is no OpenType setting. Write them like this: {example}')
+        found[match[2]] = float(match[3] or match[1] != "-")
+    return found
+
+
+class Face:
+    def __init__(self, blob: Any, index: int, name: str) -> None:
+        import uharfbuzz
+
+        self._blob, self.name, self.face = blob, name, uharfbuzz.Face(blob, index)
+        self.characters = frozenset(self.face.unicodes)
+        if not self.face.glyph_count or not {"glyf", "CFF ", "CFF2"} & set(self.face.table_tags):
+            raise damaged(name)
+        self.axes = {axis.tag: axis for axis in self.face.axis_infos}
+
+    @functools.lru_cache(256)  # noqa: B019 (faces live as long as their own cache keeps them)
+    def font(self, variations: Variations = ()) -> Any:
+        import uharfbuzz
+
+        font = uharfbuzz.Font(self.face)
+        font.set_variations(dict(variations))
+        return font
+
+    def covers(self, cluster: str) -> bool:
+        return all(ord(character) in self.characters or writing.draws_nothing(character) for character in cluster)
+
+    def chosen(self, typography: Typography) -> tuple["Face", Variations]:
+        """The face of a collection or the instance that is named, with the axes' values."""
+        face = self
+        values: dict[str, float] = {}
+        if wanted := typography.instance.strip().casefold():
+            options: dict[str, Any] = {
+                self.face.get_name(one.subfamily_name_id) or "": one.design_coords for one in self.face.named_instances
+            }
+            members = (Face(self._blob, index, self.name) for index in range(self.face.count * (self.face.count > 1)))
+            options |= {member.face.get_name(_FULL_NAME) or "": member for member in members}
+            found = next((option for name, option in options.items() if name.casefold() == wanted), None)
+            if found is None:
+                raise unknown("instance", typography.instance, options, self.name)
+            face, values = (found, {}) if isinstance(found, Face) else (self, dict(zip(self.axes, found, strict=True)))
+        for tag, value in settings_in(typography.axes, "wght=650 wdth=80").items():
+            if tag not in face.axes:
+                raise unknown("axis", tag, face.axes, self.name)
+            values[tag] = value
+        return face, tuple(values.items())
+
+    def moved(self, variations: Variations, tag: str, amount: float) -> Variations:
+        """With an axis moved by a share of the way to its least (-1) or its most (1)."""
+        if tag not in self.axes or not amount:
+            return variations
+        axis = self.axes[tag]
+        now = dict(variations).get(tag, axis.default_value)
+        return tuple(
+            {
+                **dict(variations),
+                tag: now + abs(amount) * ((axis.max_value if amount > 0 else axis.min_value) - now),
+            }.items()
+        )
+
+
+def damaged(name: str) -> TexturgeError:
+    return TexturgeError(f"{name} is damaged or is not a font. Give a TTF, OTF, TTC or WOFF2 file.")
+
+
+def _tables(data: bytes) -> Any:
+    from fontTools.ttLib import TTFont
+
+    logging.getLogger("fontTools").setLevel(logging.ERROR)
+    return TTFont(io.BytesIO(data), recalcBBoxes=False, recalcTimestamp=False)
+
+
+def _unpacked(data: bytes, name: str) -> bytes:
+    """HarfBuzz reads no WOFF. Unpacking takes a second or two, so the result is kept in the user's folder."""
+    kept = Path(bpy.utils.user_resource("DATAFILES", path="texturge"), f"{fingerprint.of(data[:4096], len(data))}.ttf")
+    with contextlib.suppress(OSError):
+        return kept.read_bytes()
+    result = io.BytesIO()
+    try:
+        font = _tables(data)
+        font.flavor = None
+        font.save(result)
+    except Exception:  # fontTools has no one error for a damaged file
+        raise damaged(name) from None
+    with contextlib.suppress(TexturgeError), written_whole(kept, is_shared=True) as partial:
+        partial.write_bytes(result.getvalue())
+    return result.getvalue()
+
+
+@functools.lru_cache(24)
+def _open(source: bytes | tuple[str, int], name: str) -> Face | None:
+    import uharfbuzz
+
+    data = source if isinstance(source, bytes) else Path(source[0]).read_bytes()
+    if data.startswith((b"\x80\x01", b"%!")):
+        return None
+    return Face(uharfbuzz.Blob(_unpacked(data, name) if data.startswith(b"wOF") else data), 0, name)
+
+
+def face_of(font: Any) -> Face | None:
+    """None for a PostScript font, such as the built-in one, which only Blender reads."""
+    if font is None or font.filepath == "<builtin>":
+        return None
+    if font.packed_file:
+        return _open(font.packed_file.data, bpy.path.basename(font.filepath))
+    path = bpy.path.abspath(font.filepath, library=font.library)
+    return _open((path, os.stat(path).st_mtime_ns), os.path.basename(path))
+
+
+@functools.cache
+def bundled() -> list[Path]:
+    """Blender's fallback fonts, the quickest to read first."""
+    files = Path(bpy.utils.system_resource("DATAFILES", path="fonts")).glob("*.woff2")
+    return sorted((path for path in files if path.stem != "lastresort"), key=lambda path: path.stat().st_size)
+
+
+@functools.cache
+def default_font() -> Path | None:
+    return next((path for path in bundled() if path.stem == "Inter"), None)
+
+
+@functools.cache
+def _characters_of(path: Path) -> frozenset[int]:
+    import uharfbuzz
+
+    reader = _tables(path.read_bytes()).reader
+    tables = {tag: reader[tag] for tag in ("cmap", "maxp")}  # quicker than unpacking the outlines
+    return frozenset(uharfbuzz.Face.create_for_tables(lambda _, tag, __: tables.get(tag), None).unicodes)
+
+
+@functools.cache
+def _bundled_with(character: str) -> Path | None:
+    ordered = sorted(bundled(), key=lambda path: (path != default_font(), "Mono" in path.stem))
+    return next((path for path in ordered if ord(character) in _characters_of(path)), None)
+
+
+def bundled_face(character: str) -> Face | None:
+    path = _bundled_with(character)
+    return _open((str(path), 0), path.name) if path else None
+
+
+def missing(text: str, fonts: Iterable[Any], is_shaped: bool) -> str:
+    """The characters that would be drawn as boxes. In its own layout, Blender falls back only for its own font."""
+    if text.isascii() or why_not_shaped():
+        return ""
+    faces = [face for face in map(face_of, fonts) if face]
+    wanted = (c for c in dict.fromkeys(text) if c > "~" and not writing.draws_nothing(c))
+    lacked = (c for c in wanted if not any(face.covers(c) for face in faces))
+    return "".join(c for c in lacked if (faces and not is_shaped) or not _bundled_with(c))
+
+
+@functools.lru_cache(16)
+def installed(family: str) -> dict[str, tuple[Path, str]]:
+    """A family's files by style, in lower case, each with the face's name if the file is a collection."""
+    import uharfbuzz
+
+    folders = (Path(os.path.expandvars(folder)).expanduser() for folder in _FOLDERS)
+    files = (path for folder in folders for path in sorted(folder.rglob("*.[oOtT][tT][fFcC]")) if path.is_file())
+    families: dict[str, dict[str, tuple[Path, str]]] = {}
+    for path in files:
+        blob = uharfbuzz.Blob.from_file_path(str(path)) if os.access(path, os.R_OK) else uharfbuzz.Blob(b"")
+        count = uharfbuzz.Face(blob).count
+        for face in (uharfbuzz.Face(blob, index) for index in range(count)):
+            entry = (path, face.get_name(_FULL_NAME) if count > 1 else "")
+            for name, style in ((_FAMILY, _STYLE), (_WIDER_FAMILY, _WIDER_STYLE), (_FULL_NAME, _STYLE)):
+                if face.get_name(name):
+                    styles = families.setdefault(face.get_name(name), {})
+                    styles.setdefault(
+                        (face.get_name(style) or "regular").casefold().replace("oblique", "italic"), entry
+                    )
+    found = next((styles for name, styles in families.items() if name.casefold() == family.strip().casefold()), None)
+    if found is None:
+        raise unknown("font file or installed family", family, families)
+    return found
+
+
+def has_axis(font: Any, tag: str) -> bool:
+    try:
+        return tag in getattr(face_of(font), "axes", ())
+    except OSError:  # the file is gone, but the shapes were saved
+        return True
+
+
+def lacking(characters: str) -> str:
+    listed = ", ".join(f"{one} (U+{ord(one):04X})" for one in characters[:8]) + "..." * (len(characters) > 8)
+    return f"The font lacks {listed}. Choose another, or add a fallback font that has them."

@@ -1,0 +1,139 @@
+"""Break shaped paragraphs into lines, and place the lines as a text object's settings say."""
+
+import math
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ..core.model.channels import Array
+from .blender_layout import ALIGN
+
+_VERTICAL = {"CENTER": 0.5, "BOTTOM_BASELINE": 1.0, "BOTTOM": 1.0}
+
+
+@dataclass(frozen=True)
+class Paragraph:
+    """Per piece, in reading order."""
+
+    widths: Array
+    is_space: Array
+    may_open: Array  # may begin a line
+
+
+class Line(NamedTuple):
+    paragraph: int
+    first: int
+    stop: int
+    inked: int  # where its trailing white space begins
+    box: int
+    row: int
+
+
+def _lines(paragraphs: list[Paragraph], boxes: list[Any], scale: float, pitch: float, wraps: bool) -> list[Line]:
+    lines: list[Line] = []
+    box = row = 0
+    for number, paragraph in enumerate(paragraphs):
+        ends, count, first = np.cumsum(paragraph.widths) * scale, len(paragraph.widths), 0
+        solid, opens = np.flatnonzero(~paragraph.is_space), np.flatnonzero(paragraph.may_open)
+        while first < count:
+            if row >= _rows_in(boxes[box], pitch * scale) and box + 1 < len(boxes):
+                box, row = box + 1, 0
+            stop = count
+            if boxes[box].width and wraps:
+                fits = np.searchsorted(ends, (ends[first - 1] if first else 0) + boxes[box].width + 1e-6, side="right")
+                over = np.searchsorted(solid, max(fits, first + 1))
+                if over < len(solid):  # a word too long for the box is cut
+                    before = opens[: np.searchsorted(opens, solid[over], side="right")]
+                    stop = int(before[-1] if len(before) and before[-1] > first else solid[over])
+            last = np.searchsorted(solid, stop) - 1
+            lines.append(Line(number, first, stop, max(int(solid[last]) + 1 if last >= 0 else 0, first), box, row))
+            first, row = stop, row + 1
+    return lines
+
+
+def _rows_in(box: Any, pitch: float) -> float:
+    return max(math.floor(box.height / pitch + 1e-4), 1) if box.height and pitch > 0 else math.inf
+
+
+def broken(paragraphs: list[Paragraph], curve: Any) -> tuple[list[Line], float]:
+    """The lines, and the scale that the overflow setting gives them."""
+    boxes, pitch = list(curve.text_boxes), curve.size * curve.space_line
+    shrinks = curve.overflow == "SCALE"
+
+    def fit(scale: float) -> list[Line]:
+        return _lines(paragraphs, boxes, scale, pitch, wraps=not shrinks or bool(boxes[0].height))
+
+    def fits(scale: float) -> bool:
+        lines = fit(scale)
+        if not boxes[0].height:
+            return not boxes[0].width or all(one.widths.sum() * scale <= boxes[0].width for one in paragraphs)
+        whole = all(
+            one.stop == len(paragraphs[one.paragraph].widths) or paragraphs[one.paragraph].may_open[one.stop]
+            for one in lines
+        )
+        return whole and all(
+            (one.row + 1) * pitch * scale <= (boxes[one.box].height or math.inf) + 1e-6 for one in lines
+        )
+
+    low, high = (1e-3, 1.0) if shrinks and not fits(1.0) else (1.0, 1.0)
+    while high - low > 1e-4:
+        middle = (low + high) / 2
+        low, high = (middle, high) if fits(middle) else (low, middle)
+    lines = fit(low)
+    if curve.overflow == "TRUNCATE":
+        lines = [line for line in lines if line.row < _rows_in(boxes[line.box], pitch)]
+    return lines, low
+
+
+def baselines(lines: list[Line], curve: Any, scale: float, rise: float) -> list[float]:
+    """`rise` is how far Blender's vertical alignment moves a single line with no box."""
+    pitch, share = curve.size * curve.space_line * scale, _VERTICAL.get(curve.align_y, 0.0)
+    last_rows = {line.box: line.row for line in lines}
+    tops = {}
+    for number, last_row in last_rows.items():
+        box = curve.text_boxes[number]
+        tops[number] = box.y + curve.offset_y + rise * scale + share * last_row * pitch
+        if box.height and curve.align_y != "TOP_BASELINE":
+            tops[number] += curve.size * scale - share * box.height
+    return [tops[line.box] - line.row * pitch for line in lines]
+
+
+def spread(line: Line, paragraph: Paragraph, curve: Any, scale: float) -> tuple[float, Array]:
+    """Where the line begins, and the width of each of its pieces once it is aligned."""
+    box = curve.text_boxes[line.box]
+    widths, inked = paragraph.widths[line.first : line.stop] * scale, line.inked - line.first
+    slack = box.width - widths[:inked].sum()
+    if box.width and curve.align_x == "FLUSH" and inked > 1:
+        widths[: inked - 1] += slack / (inked - 1)
+    elif box.width and curve.align_x == "JUSTIFY" and line.stop < len(paragraph.widths):
+        gaps = np.flatnonzero(paragraph.is_space[line.first : line.inked])
+        gaps = gaps if len(gaps) else np.arange(inked - 1)
+        widths[gaps] += slack / max(len(gaps), 1)
+    return box.x + curve.offset_x + slack * ALIGN.get(curve.align_x, 0.0), widths
+
+
+def bent(origins: Array, widths: Array, text: Any) -> tuple[Array, Array]:
+    """Origins and angles along the text's curve. A text that is longer than its curve is squeezed to fit it."""
+    guide = text.data.follow_curve
+    mesh = guide.to_mesh()
+    points = np.array([vertex.co[:2] for vertex in mesh.vertices] if mesh else []).reshape(-1, 2) @ (1, 1j)
+    edges = [tuple(edge.vertices) for edge in mesh.edges] if mesh else []
+    guide.to_mesh_clear()
+    if len(points) < 2:
+        return origins, np.zeros(len(origins))
+    joined = set(map(frozenset, edges))
+    count = next((index for index in range(1, len(points)) if {index - 1, index} not in joined), len(points))
+    path = points[:count]
+    if count > 2 and {0, count - 1} in joined:
+        if knots := guide.data.splines[0].bezier_points:  # Blender begins a closed path at its last point
+            path = np.roll(path, -np.abs(path - complex(*knots[-1].co[:2])).argmin())
+        path = np.append(path, path[0])
+    path = path * (guide.matrix_world.to_scale()[0] / (text.matrix_world.to_scale()[0] or 1))
+    lengths = np.append(0, np.cumsum(np.abs(np.diff(path))))
+    left, extent = origins.real.min(), max((origins.real + widths).max() - origins.real.min(), 1e-9)
+    factor = lengths[-1] / extent if extent > lengths[-1] or text.data.align_x == "FLUSH" else 1.0
+    along = (origins.real - left) * factor + (lengths[-1] - extent * factor) * ALIGN.get(text.data.align_x, 0.0)
+    start, end = (np.interp(at, lengths, path) for at in (along, along + np.maximum(widths * factor, 1e-3)))
+    angles = np.angle(end - start)
+    return start + 1j * origins.imag * np.exp(1j * angles), angles
