@@ -14,6 +14,11 @@ Points = NDArray[np.complexfloating[Any, Any]]
 # A structured array, such as a glyph run's glyphs.
 Records = NDArray[np.void]
 
+# One item for each glyph of a run, of shape (glyphs,).
+GlyphFloats = Floats
+GlyphIntegers = Integers
+GlyphFlags = Flags
+GlyphRecords = Records
 # Ascending times, of shape (times,).
 Seconds = Floats
 Frames = Floats
@@ -21,5 +26,9 @@ Frames = Floats
 TimeColumn = Floats
 # Linear RGB, of shape (..., 3).
 Colors = Floats
+# Pixels from the bottom row up, of shape (height, width) or (height, width, channels).
+Image = Floats
+# Mono sound, of shape (samples,).
+Samples = Floats
 # A number or an array that broadcasts to (times, glyphs). What is the same for all stays a number, which costs less.
 Values = Any

@@ -6,6 +6,7 @@ from typing import Any
 from . import limits
 from .channels import REST, TRACKS
 from .fields import NUMBER, TEXT, Spec, choice, declare, listed
+from .signals import Amount
 
 FORMAT = 1
 STAGES = ("intro", "default", "outro")
@@ -17,7 +18,8 @@ HANDLE_TYPES = ("auto_clamped", "auto", "vector", "aligned", "free")
 FAMILIES = ("sine", "quad", "cubic", "quart", "quint", "expo", "circ", "back", "bounce", "elastic")
 EASINGS = tuple(f"{family}-{side}" for family in FAMILIES for side in ("in", "out", "in-out"))
 INTERPOLATIONS = ("linear", "constant", "bezier", *EASINGS)
-BACK, ELASTIC_PERIOD = 1.70158, 0.3
+BACK = 1.70158  # Blender's overshoot of a back easing
+ELASTIC_PERIOD = 0.3  # as a share of the segment
 # The kinds of parameter.
 VALUE_SPECS = {
     "number": NUMBER,
@@ -41,6 +43,8 @@ def default_blend(index: int) -> str:
 
 @dataclass(frozen=True)
 class Key:
+    """A keyframe: a value at a time in seconds, and how the curve goes on to the next key."""
+
     time: float
     value: float
     interpolation: str = "linear"
@@ -57,13 +61,15 @@ class Key:
 
 @dataclass(frozen=True)
 class Curve:
+    """The keys of one channel in one layer, as an F-curve holds them."""
+
     channel: str
     keys: tuple[Key, ...]
     modifiers: tuple[Modifier, ...] = ()
     # Straight segments that trace the curve as Blender's modifiers and extrapolation leave it.
     traced: tuple[Key, ...] = field(default=(), compare=False, repr=False)
     # What parameters multiply it by, once they are bound.
-    gains: tuple[Any, ...] = ()
+    gains: tuple[Amount, ...] = ()
     mute: bool = declare("switch", False, "Leave this channel alone")
     extrapolation: str = choice(("constant", "linear"), "How the curve goes on past its keys, within its layer")
     smoothing: str = choice(("cont_accel", "none"), "How Blender places automatic handles")
@@ -71,6 +77,8 @@ class Curve:
 
 @dataclass(frozen=True)
 class Parameter:
+    """A named value of an animation, which a stage, a tag or a text may set."""
+
     name: str = declare("text", "", "Name of the parameter")
     kind: str = choice(tuple(VALUE_SPECS), "What kind of value it holds")
     default: Any = declare("value", None, "Its value unless a text overrides it")
@@ -81,6 +89,8 @@ class Parameter:
 
 @dataclass(frozen=True)
 class Binding:
+    """A link from a parameter to a field, a track or a channel of a layer."""
+
     target: str = declare("text", "", "The field that is set, or the track or channel that is multiplied")
     parameter: str = declare("text", "", "The parameter that drives it")
     factor: float = declare("number", 1.0, "Multiplies the parameter")
@@ -89,6 +99,8 @@ class Binding:
 
 @dataclass(frozen=True)
 class Variation:
+    """A factor on a layer's movement that differs from unit to unit."""
+
     channel: str = choice(TARGETS, "The track or channel whose movement is multiplied")
     by: str = choice(("random", "noise", "jitter", "alternate", "ramp", "arc"), "How the factor differs between units")
     low: float = declare("number", -1.0, "The least factor, or the first unit's")
@@ -99,6 +111,8 @@ class Variation:
 
 @dataclass(frozen=True)
 class Selector:
+    """A rule that gives each glyph a weight in a layer."""
+
     by: str = choice(("range", "words", "pattern", "class", "near"), "What picks the glyphs")
     combine: str = choice(("intersect", "add", "subtract"), "How it combines with the selectors before it")
     invert: bool = declare("switch", False, "Pick the other glyphs")
@@ -113,6 +127,8 @@ class Selector:
 
 @dataclass(frozen=True)
 class Layer:
+    """Curves that each unit of the text plays, with the schedule by which the units take their turns."""
+
     curves: tuple[Curve, ...] = ()
     bind: tuple[Binding, ...] = listed(Binding, key="target", short="parameter")
     vary: tuple[Variation, ...] = listed(Variation)
@@ -162,6 +178,8 @@ class Layer:
 
 @dataclass(frozen=True)
 class Animation:
+    """Layers that are blended in order, and the parameters that adjust them."""
+
     layers: tuple[Layer, ...] = ()
     parameters: tuple[Parameter, ...] = listed(Parameter, key="name")
     name: str = declare("text", "", "Name of the animation")
@@ -171,12 +189,15 @@ class Animation:
 
     @property
     def playing(self) -> tuple[Layer, ...]:
-        heard = tuple(layer for layer in self.layers if not layer.mute)
-        return tuple(layer for layer in heard if layer.solo) or heard
+        """The layers that are not muted, or the soloed ones among them."""
+        unmuted = tuple(layer for layer in self.layers if not layer.mute)
+        return tuple(layer for layer in unmuted if layer.solo) or unmuted
 
 
 @dataclass(frozen=True)
 class Stage:
+    """The intro, the default stage or the outro: the animation that it plays, by name, and at what pace."""
+
     animation: str
     parameters: tuple[tuple[str, Any], ...] = ()
     cps: float | None = declare("number", None, "Glyphs per second", suggestion=12.0)
@@ -187,6 +208,8 @@ class Stage:
 
 @dataclass(frozen=True)
 class Transitions:
+    """The cross-fades between the stages."""
+
     intro_to_default: float = declare("number", 0.1, "Seconds of cross-fade into the default stage", 0, limits.SECONDS)
     default_to_outro: float = declare("number", 0.1, "Seconds of cross-fade into the outro", 0, limits.SECONDS)
     easing: str = choice(("linear", *EASINGS), "Easing of both cross-fades")
@@ -195,6 +218,8 @@ class Transitions:
 
 @dataclass(frozen=True)
 class Preview:
+    """The sample text that shows a blueprint in the Asset Browser."""
+
     text: str = declare("text", "Hello Texturge", "Words shown in the asset's preview")
     font: str = declare("text", "", "Name of the preview's font")
     material: str = declare("text", "", "Name of the preview's material")
@@ -209,6 +234,8 @@ class Preview:
 
 @dataclass(frozen=True)
 class Blueprint:
+    """Animations and the stages that play them. It suits any text."""
+
     animations: tuple[Animation, ...] = ()
     intro: Stage | None = None
     default: Stage | None = None
@@ -230,5 +257,7 @@ class Blueprint:
     @property
     def playing(self) -> dict[str, tuple[Stage, Animation]]:
         """Each stage with its animation. If no stage is named, the first animation is the default stage."""
-        stages = self.stages or ({"default": Stage(self.animations[0].name)} if self.animations else {})
+        stages = self.stages
+        if not stages and self.animations:
+            stages = {"default": Stage(self.animations[0].name)}
         return {name: (stage, self.find(stage.animation) or Animation()) for name, stage in stages.items()}

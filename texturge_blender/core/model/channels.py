@@ -5,9 +5,11 @@ from typing import Any
 
 from numpy.typing import NDArray
 
+from .arrays import Values
+
 Array = NDArray[Any]
 # Channel name to values that broadcast to (times, glyphs). A channel that is missing is at rest.
-States = dict[str, Any]
+States = dict[str, Values]
 
 # A time this close to a key, a leg or a start has reached it.
 EPSILON = 1e-6
@@ -15,6 +17,8 @@ EPSILON = 1e-6
 
 @dataclass(frozen=True)
 class Track:
+    """One animated quantity of a glyph, with a channel for each of its components."""
+
     name: str
     components: str
     rest: float
@@ -26,7 +30,7 @@ class Track:
 
     @property
     def channels(self) -> tuple[str, ...]:
-        return tuple(f"{self.name}.{part}" for part in self.components) or (self.name,)
+        return tuple(f"{self.name}.{component}" for component in self.components) or (self.name,)
 
     @property
     def is_color(self) -> bool:
@@ -34,7 +38,11 @@ class Track:
 
     def neutral(self, blend: str) -> float:
         """The value with which a layer changes nothing."""
-        return {"additive": 0.0, "multiply": float(not self.is_color)}.get(blend, self.rest)
+        if blend == "additive":
+            return 0.0
+        if blend == "multiply":
+            return 0.0 if self.is_color else 1.0
+        return self.rest
 
     def new_key(self, blend: str) -> float:
         """The value of the first key when this track is added to a layer."""
@@ -76,7 +84,7 @@ REST = {channel: track.rest for channel, track in TRACK_OF.items()}
 COLOR_CHANNELS = frozenset(channel for channel, track in TRACK_OF.items() if track.is_color)
 
 
-def value(states: States, channel: str) -> Any:
+def value(states: States, channel: str) -> Values:
     return states.get(channel, REST[channel])
 
 

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable
 
+MOST_LISTED = 48  # valid names that a message spells out
+
 
 class TexturgeError(Exception):
     """Bad input. The message names the cause and the cure, and nothing was changed."""
@@ -22,6 +24,6 @@ def unknown(what: str, name: object, valid: Iterable[str], place: str = "") -> T
         return TexturgeError(f"{message} There are none to choose from.")
     nearest = difflib.get_close_matches(typed.casefold(), names, n=1, cutoff=0)[0]
     message += f' Did you mean "{names[nearest]}"?'
-    if 1 < len(names) <= 48:
+    if 1 < len(names) <= MOST_LISTED:
         message += f" Valid: {', '.join(names.values())}."
     return TexturgeError(message)

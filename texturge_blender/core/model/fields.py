@@ -15,11 +15,14 @@ from . import limits
 from .colors import parse_color
 from .errors import TexturgeError, unknown
 
+_MOST_QUOTED = 60  # characters of a wrong value that a message shows
 _SWITCHES = {**dict.fromkeys(("true", "yes", "on", "1"), True), **dict.fromkeys(("false", "no", "off", "0"), False)}
 
 
 @dataclass(frozen=True)
 class Spec:
+    """What a field may hold, with its default and its tooltip."""
+
     kind: str  # number, integer, switch, choice, text, color, or value for any of them
     default: Any
     help: str
@@ -27,10 +30,10 @@ class Spec:
     high: float = limits.VALUE
     choices: tuple[str, ...] = ()
     # For a field that may be left unset: what a panel offers when it is switched on.
-    suggestion: Any = None
+    suggestion: float | None = None
     keyable: bool = False
 
-    def check(self, given: Any, place: str) -> Any:
+    def check(self, given: object, place: str) -> Any:
         """`given` as the model holds it."""
         if given is None and self.default is None:
             return None
@@ -43,7 +46,7 @@ class Spec:
                 return parse_color(given, place)
             if not isinstance(given, list | tuple) or len(given) not in (3, 4):
                 raise wrong(place, "a colour: #RRGGBB, [r, g, b] or [r, g, b, a]", given)
-            return tuple(NOT_NEGATIVE.check(part, place) for part in (*given, 1.0)[:4])
+            return tuple(NOT_NEGATIVE.check(component, place) for component in (*given, 1.0)[:4])
         if self.kind == "switch":
             if not isinstance(given, bool):
                 raise wrong(place, "true or false", given)
@@ -56,20 +59,23 @@ class Spec:
             return given.casefold()
         return given
 
-    def read(self, given: Any, place: str) -> Any:
+    def read(self, given: object, place: str) -> Any:
         """As `check`, but also from text as people type it on a command line, in a cell or in a tag."""
         if isinstance(given, str) and self.kind in ("number", "integer"):
             with contextlib.suppress(ValueError):
                 given = float(given)
         elif isinstance(given, str) and self.kind == "switch":
             given = _SWITCHES.get(given.strip().casefold(), given)
-        return self.check(given.strip() if isinstance(given, str) and self.kind == "choice" else given, place)
+        elif isinstance(given, str) and self.kind == "choice":
+            given = given.strip()
+        return self.check(given, place)
 
     def _check_number(self, given: Any, place: str) -> float:
         whole = self.kind == "integer"
         is_number = isinstance(given, numbers.Real) and not isinstance(given, bool)
         if not is_number or not self.low <= given <= self.high or (whole and given != int(given)):
-            raise wrong(place, f"a {'whole ' * whole}number from {self.low:.10g} to {self.high:.10g}", given)
+            expected = "a whole number" if whole else "a number"
+            raise wrong(place, f"{expected} from {self.low:.10g} to {self.high:.10g}", given)
         return int(given) if whole else float(given)
 
 
@@ -83,13 +89,27 @@ def _is_unicode(text: str) -> bool:
     return text.isascii() or not any("\ud800" <= character <= "\udfff" for character in text)
 
 
-def wrong(place: str, expected: str, given: Any) -> TexturgeError:
+def wrong(place: str, expected: str, given: object) -> TexturgeError:
     shown = repr(given)
-    return TexturgeError(f"{place}: expected {expected}, found {shown[:60]}{'...' * (len(shown) > 60)}.")
+    if len(shown) > _MOST_QUOTED:
+        shown = shown[:_MOST_QUOTED] + "..."
+    return TexturgeError(f"{place}: expected {expected}, found {shown}.")
 
 
-def declare(kind: str, default: Any, help: str, *bounds: float, **more: Any) -> Any:
-    return dataclasses.field(default=default, metadata={"spec": Spec(kind, default, help, *bounds, **more)})  # type: ignore[arg-type]
+def declare(
+    kind: str,
+    default: object,
+    help: str,
+    low: float = -limits.VALUE,
+    high: float = limits.VALUE,
+    *,
+    choices: tuple[str, ...] = (),
+    suggestion: float | None = None,
+    keyable: bool = False,
+) -> Any:
+    """A dataclass field with a Spec."""
+    spec = Spec(kind, default, help, low, high, choices, suggestion, keyable)
+    return dataclasses.field(default=default, metadata={"spec": spec})
 
 
 def choice(choices: tuple[str, ...], help: str) -> Any:
@@ -112,13 +132,13 @@ def listed(item: type, key: str = "", short: str = "") -> Any:
 
 
 @functools.cache
-def _declared(model: Any, what: str) -> dict[str, Any]:
+def _declared(model: type, what: str) -> dict[str, Any]:
     return {field.name: field.metadata[what] for field in dataclasses.fields(model) if what in field.metadata}
 
 
-def specs(model: Any) -> dict[str, Spec]:
+def specs(model: type) -> dict[str, Spec]:
     return _declared(model, "spec")
 
 
-def listings(model: Any) -> dict[str, Listing]:
+def listings(model: type) -> dict[str, Listing]:
     return _declared(model, "listing")

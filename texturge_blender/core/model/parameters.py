@@ -7,10 +7,14 @@ from typing import Any
 from . import limits, signals
 from .blueprint import STAGES, TARGETS, VALUE_SPECS, Animation, Binding, Blueprint, Layer, Parameter
 from .channels import TRACK_OF, channels_of
+from .colors import Color
 from .errors import TexturgeError, unknown
 from .fields import NUMBER, Spec, listings, specs
+from .signals import Amount
 
-Values = dict[str, Any]
+# A switch is an amount too, and a choice is a text.
+ParameterValue = Amount | str | Color
+Values = dict[str, ParameterValue]
 
 # The fields that can follow a keyed parameter. The others take its value at the start.
 _AMOUNTS = {"": ("weight", "angle"), "select": ("start", "end", "offset", "radius"), "vary": ()}
@@ -20,7 +24,7 @@ def spec_of(parameter: Parameter) -> Spec:
     return replace(VALUE_SPECS[parameter.kind], low=parameter.min, high=parameter.max)
 
 
-def checked(animation: Animation, given: Iterable[tuple[str, Any]], place: str) -> Values:
+def checked(animation: Animation, given: Iterable[tuple[str, object]], place: str) -> Values:
     declared = {parameter.name.casefold(): parameter for parameter in animation.parameters}
     values = {}
     for name, item in given:
@@ -48,9 +52,10 @@ def names_for(name: str, declared: Iterable[str]) -> list[str]:
     return [full for full in declared if wanted in (full.casefold(), full.partition(".")[2].casefold())]
 
 
-def overrides(blueprint: Blueprint, given: Mapping[str, Any]) -> Values:
+def overrides(blueprint: Blueprint, given: Mapping[str, object]) -> Values:
     """Checked values by "stage.name"."""
-    declared, values = staged(blueprint), {}
+    declared = staged(blueprint)
+    values: Values = {}
     # A value for one stage wins over a value for all.
     for name, item in sorted(given.items(), key=lambda pair: str(pair[0]).partition(".")[0] in STAGES):
         if not names_for(name, declared):
@@ -87,11 +92,11 @@ def _without_idle_curves(layer: Layer, below: list[Layer]) -> Layer:
         return layer
     moved = {curve.channel.partition(".")[0] for one in below for curve in one.curves}
     undone = moved if layer.blend in ("override", "crossfade") else set()
-    idle = (0 in curve.gains and curve.channel.partition(".")[0] not in undone for curve in layer.curves)
-    return replace(
-        layer,
-        curves=tuple(replace(one, mute=one.mute or is_idle) for one, is_idle in zip(layer.curves, idle, strict=True)),
-    )
+    curves = []
+    for curve in layer.curves:
+        is_idle = 0 in curve.gains and curve.channel.partition(".")[0] not in undone
+        curves.append(replace(curve, mute=curve.mute or is_idle))
+    return replace(layer, curves=tuple(curves))
 
 
 def _bound_layer(layer: Layer, values: Values, place: str) -> Layer:
@@ -107,24 +112,29 @@ def _bound_layer(layer: Layer, values: Values, place: str) -> Layer:
         if binding.target in TARGETS:
             for channel in channels_of(binding.target):
                 track = TRACK_OF[channel]
-                part = given[track.channels.index(channel)] if isinstance(given, tuple) and track.is_color else given
-                gains[channel] = (*gains.get(channel, ()), _converted(part, binding, NUMBER, True, place))
+                amount = given[track.channels.index(channel)] if isinstance(given, tuple) and track.is_color else given
+                gains[channel] = (*gains.get(channel, ()), _converted(amount, binding, NUMBER, True, place))
             continue
-        listing, index, name = binding.target.split(".") if "." in binding.target else ("", "", binding.target)
-        result = _converted(given, binding, valid[binding.target], name in _AMOUNTS[listing], place)
-        if listing:
+        spec = valid[binding.target]
+        if "." in binding.target:
+            listing, index, name = binding.target.split(".")
+            result = _converted(given, binding, spec, name in _AMOUNTS[listing], place)
             changes[listing][int(index)] = replace(changes[listing][int(index)], **{name: result})
         else:
-            changes[name] = result
+            changes[binding.target] = _converted(given, binding, spec, binding.target in _AMOUNTS[""], place)
     changes["curves"] = tuple(replace(curve, gains=gains.get(curve.channel, ())) for curve in layer.curves)
     return replace(layer, **{**changes, "vary": tuple(changes["vary"]), "select": tuple(changes["select"])})
 
 
-def _converted(given: Any, binding: Binding, spec: Spec, is_amount: bool, place: str) -> Any:
+def _converted(given: ParameterValue, binding: Binding, spec: Spec, is_amount: bool, place: str) -> ParameterValue:
     if spec.kind in ("choice", "text"):
         return spec.check(given, f"{place}.{binding.target}")
     if isinstance(given, str | tuple):
         raise TexturgeError(f'{place}.{binding.target}: "{binding.parameter}" is no number. Bind a number or a switch.')
     low, high = max(spec.low, -limits.VALUE), min(spec.high, limits.VALUE)
     number = signals.mapped(given if is_amount else signals.at_start(given), binding.factor, binding.offset, low, high)
-    return number >= 0.5 if spec.kind == "switch" else round(number) if spec.kind == "integer" else number
+    if spec.kind == "switch":
+        return signals.at_start(number) >= 0.5
+    if spec.kind == "integer":
+        return round(signals.at_start(number))
+    return number

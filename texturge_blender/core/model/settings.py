@@ -1,5 +1,6 @@
 """What belongs to one text and not to its blueprint. The stored properties are generated from these fields."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -9,12 +10,15 @@ from .channels import REST
 from .colors import Color
 from .errors import unknown
 from .fields import choice, declare, specs
+from .signals import Amount
 
 _PINS = tuple(f"{row}-{side}" for row in ("top", "middle", "bottom") for side in ("left", "center", "right"))
 
 
 @dataclass(frozen=True)
 class Look:
+    """What is drawn with the letters: an outline, a shadow and a plate."""
+
     outline: bool = declare("switch", False, "Draw a line around each glyph")
     outline_color: Color = declare("color", (0.0, 0.0, 0.0, 1.0), "Colour of the outline")
     outline_width: float = declare("number", 0.04, "Width of the outline, in em", 0, 1)
@@ -34,6 +38,8 @@ class Look:
 
 @dataclass(frozen=True)
 class Typography:
+    """The OpenType settings with which a text is shaped."""
+
     shaping: bool = declare("switch", False, "Lay the text out with HarfBuzz: kerning, ligatures and OpenType features")
     features: str = declare("text", "", "OpenType features, such as: tnum smcp ss01 -liga")
     language: str = declare("text", "", "Language of the text, such as tr or ja, for its own letter forms")
@@ -43,6 +49,8 @@ class Typography:
 
 @dataclass(frozen=True)
 class Flow:
+    """How a text is read and presented: its tags, its pages or its roll."""
+
     tags: bool = declare("switch", True, "Read tags such as <wave> and <b> in the text")
     spans_in_turn: bool = declare("switch", False, "Each tagged animation waits for the one before it")
     mode: str = choice(("whole", "pages", "roll"), "Show the text at once, a page at a time, or as a credits roll")
@@ -54,21 +62,27 @@ class Flow:
 
 @dataclass(frozen=True)
 class Speech:
+    """How a cue marks the word that is being spoken."""
+
     mode: str = choice(("light", "fill", "reveal", "off"), "What a cue's words do as they are spoken")
     color: Color = declare("color", (1.0, 0.68, 0.02, 1.0), "Colour of the spoken word")
 
 
 @dataclass(frozen=True)
 class Counter:
+    """The keyable controls of a text's first number."""
+
     enabled: bool = declare("switch", False, "Drive the text's first number by Progress and Value")
     start: str = declare("text", "0", "The number that counting starts from, exact at any size")
-    progress: Any = declare("number", 1.0, "From the start at 0 to the typed number at 1", 0, 1, keyable=True)
-    value: Any = declare("number", 0.0, "Added to the number; seconds, for a time", -1e15, 1e15, keyable=True)
+    progress: Amount = declare("number", 1.0, "From the start at 0 to the typed number at 1", 0, 1, keyable=True)
+    value: Amount = declare("number", 0.0, "Added to the number; seconds, for a time", -1e15, 1e15, keyable=True)
     rolling: bool = declare("switch", False, "Digits roll over like an odometer's")
 
 
 @dataclass(frozen=True)
 class Placement:
+    """Where a text is pinned in the camera's frame, and how large it is there."""
+
     pin: str = choice(("none", *_PINS), "Where in the camera's frame the text stays")
     margin: float = declare("number", 0.05, "Safe margin, as a share of the frame", 0, 0.45)
     size: float = declare("number", 0.08, "Size of one em, as a share of the frame's shorter side", 1e-3, 2)
@@ -82,6 +96,8 @@ class Placement:
 
 @dataclass(frozen=True)
 class Tweak:
+    """A change by hand to the animation of a range of characters."""
+
     first: int = declare("integer", 0, "The first character, counting from 0", 0)
     count: int = declare("integer", 1, "How many characters", 1)
     stage: str = choice(("all", *STAGES), "The stage in which it applies")
@@ -94,6 +110,8 @@ class Tweak:
 
 @dataclass(frozen=True)
 class Cue:
+    """A subtitle: words, and the time during which they show."""
+
     start: float = declare("number", 0.0, "Seconds from the text's start at which it appears", 0, limits.SECONDS)
     end: float = declare("number", 2.0, "Seconds from the text's start at which it is gone", 0, limits.SECONDS)
     text: str = declare("text", "", "Its words, with any tags")
@@ -101,6 +119,8 @@ class Cue:
 
 @dataclass(frozen=True)
 class Sound:
+    """A sound that glyphs make as they appear."""
+
     file: str = declare("text", "", "A sound file; if empty, a short blip")
     characters: str = choice(("all", "letters", "digits", "punctuation", "cjk", "listed"), "Which glyphs make it")
     listed: str = declare("text", "", "The characters that make it")
@@ -111,6 +131,8 @@ class Sound:
 
 @dataclass(frozen=True)
 class Settings:
+    """All that a text sets for itself, apart from its timing and its cues."""
+
     look: Look = Look()
     typography: Typography = Typography()
     flow: Flow = Flow()
@@ -123,10 +145,12 @@ class Settings:
     effector: tuple[float, ...] | None = None  # in the text's space
 
 
-GROUPS: dict[str, Any] = {kind.__name__.lower(): kind for kind in (Look, Typography, Flow, Speech, Counter, Placement)}
+GROUPS: dict[str, type[Any]] = {
+    kind.__name__.lower(): kind for kind in (Look, Typography, Flow, Speech, Counter, Placement)
+}
 
 
-def checked(group: str, values: dict[str, Any]) -> dict[str, Any]:
+def checked(group: str, values: Mapping[str, object]) -> dict[str, Any]:
     """Values for some fields of a group, which may be given as people type them."""
     if group not in GROUPS:
         raise unknown("group of settings", group, GROUPS)

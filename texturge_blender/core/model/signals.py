@@ -2,39 +2,47 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from typing import Any
 
 import numpy as np
 
-from .channels import Array
+from .arrays import Floats, Values
 
 
 @dataclass(frozen=True)
 class Signal:
+    """A keyed amount, as a function of the title's seconds."""
+
     stamp: object  # equal only for signals that give the same values
     moving: tuple[float, float]  # seconds outside which it is constant
     bounds: tuple[float, float]
-    sample: Callable[[Array], Array] = field(compare=False, repr=False)
+    sample: Callable[[Floats], Floats] = field(compare=False, repr=False)
 
 
-def at(amount: Any, seconds: Array) -> Any:
+Amount = float | Signal
+
+
+def at(amount: Amount, seconds: Floats) -> Values:
     """The amount at the title's `seconds`, in their shape."""
     return amount.sample(seconds) if isinstance(amount, Signal) else amount
 
 
-def at_start(amount: Any) -> Any:
+def at_start(amount: Amount) -> float:
     return float(amount.sample(np.zeros(1))[0]) if isinstance(amount, Signal) else amount
 
 
-def bounds(amount: Any) -> tuple[float, float]:
+def bounds(amount: Amount) -> tuple[float, float]:
     return amount.bounds if isinstance(amount, Signal) else (amount, amount)
 
 
-def mapped(amount: Any, factor: float, offset: float, low: float, high: float) -> Any:
+def mapped(amount: Amount, factor: float, offset: float, low: float, high: float) -> Amount:
     """`amount * factor + offset`, kept from `low` to `high`."""
+
+    def convert(number: float) -> float:
+        return min(max(number * factor + offset, low), high)
+
     if not isinstance(amount, Signal):
-        return min(max(amount * factor + offset, low), high)
-    least, most = sorted(mapped(end, factor, offset, low, high) for end in amount.bounds)
+        return convert(amount)
+    least, most = sorted(map(convert, amount.bounds))
     return replace(
         amount,
         stamp=(amount.stamp, factor, offset, low, high),
@@ -43,8 +51,10 @@ def mapped(amount: Any, factor: float, offset: float, low: float, high: float) -
     )
 
 
-def within(values: Any) -> list[Signal]:
+def within(values: object) -> list[Signal]:
     """The signals anywhere in nested dicts and tuples."""
-    if isinstance(values, dict | tuple):
-        return [one for part in (values.values() if isinstance(values, dict) else values) for one in within(part)]
+    if isinstance(values, dict):
+        values = tuple(values.values())
+    if isinstance(values, tuple):
+        return [signal for item in values for signal in within(item)]
     return [values] if isinstance(values, Signal) else []
