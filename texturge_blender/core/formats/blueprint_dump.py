@@ -2,14 +2,16 @@
 
 import json
 from pathlib import Path
-from typing import Any
 
 from ..model.blueprint import FORMAT, Animation, Blueprint, Curve, Key, Stage, default_blend
 from ..model.fields import Listing, listings, specs
 from . import files
+from .blueprint_file import Json
+
+_LINE_WIDTH = 96
 
 
-def dump(blueprint: Blueprint) -> dict[str, Any]:
+def dump(blueprint: Blueprint) -> dict[str, Json]:
     """The file's content. Fields at their defaults are left out."""
     stages = {name: _dump_stage(stage) for name, stage in blueprint.stages.items()}
     sections = {
@@ -21,20 +23,20 @@ def dump(blueprint: Blueprint) -> dict[str, Any]:
     return {"format": FORMAT, **_changed(blueprint), **_filled(sections)}
 
 
-def _dump_stage(stage: Stage) -> Any:
+def _dump_stage(stage: Stage) -> Json:
     details = {**_changed(stage), **_filled({"parameters": {name: _listed(item) for name, item in stage.parameters}})}
     return {"animation": stage.animation, **details} if details else stage.animation
 
 
-def _filled(sections: dict[str, Any]) -> dict[str, Any]:
+def _filled(sections: dict[str, Json]) -> dict[str, Json]:
     return {name: section for name, section in sections.items() if section}
 
 
-def _listed(item: Any) -> Any:
-    return [_listed(part) for part in item] if isinstance(item, tuple) else item
+def _listed(item: object) -> Json:
+    return [_listed(element) for element in item] if isinstance(item, tuple) else item
 
 
-def _changed(model: Any, **defaults: Any) -> dict[str, Any]:
+def _changed(model: object, **defaults: object) -> dict[str, Json]:
     values = {
         name: (getattr(model, name), defaults.get(name, spec.default)) for name, spec in specs(type(model)).items()
     }
@@ -44,7 +46,7 @@ def _changed(model: Any, **defaults: Any) -> dict[str, Any]:
     )
 
 
-def _dump_listing(listing: Listing, items: tuple[Any, ...]) -> Any:
+def _dump_listing(listing: Listing, items: tuple[object, ...]) -> Json:
     dumped = [_changed(item) for item in items]
     if not listing.key:
         return dumped
@@ -54,7 +56,7 @@ def _dump_listing(listing: Listing, items: tuple[Any, ...]) -> Any:
     }
 
 
-def _dump_animation(animation: Animation) -> dict[str, Any]:
+def _dump_animation(animation: Animation) -> dict[str, Json]:
     layers = [
         {**_changed(layer, blend=default_blend(index)), "curves": {c.channel: _dump_curve(c) for c in layer.curves}}
         for index, layer in enumerate(animation.layers)
@@ -62,30 +64,32 @@ def _dump_animation(animation: Animation) -> dict[str, Any]:
     return {**_changed(animation), "layers": layers}
 
 
-def _dump_curve(curve: Curve) -> Any:
+def _dump_curve(curve: Curve) -> Json:
     keys = [_dump_key(key) for key in curve.keys]
     modifiers = [{name: _listed(item) for name, item in modifier} for modifier in curve.modifiers]
     details = {**_changed(curve), **_filled({"modifiers": modifiers})}
     return {"keys": keys, **details} if details else keys
 
 
-def _dump_key(key: Key) -> list[Any]:
+def _dump_key(key: Key) -> list[Json]:
     handles = _filled({"left": _listed(key.left), "right": _listed(key.right)})
     details = {**handles, **_changed(key, **{f"{side}_type": "free" for side in handles})}
     if details:
         return [key.time, key.value, key.interpolation, details]
-    return [key.time, key.value] + [key.interpolation] * (key.interpolation != "linear")
+    if key.interpolation != "linear":
+        return [key.time, key.value, key.interpolation]
+    return [key.time, key.value]
 
 
-def save(content: dict[str, Any], path: Path) -> None:
+def save(content: dict[str, Json], path: Path) -> None:
     with files.written_whole(path) as partial:
         partial.write_text(to_text(content) + "\n", encoding="utf-8")
 
 
-def to_text(data: Any, indent: str = "") -> str:
+def to_text(data: Json, indent: str = "") -> str:
     """JSON for people: whatever fits on a line stays on one."""
     line = json.dumps(data, ensure_ascii=False)
-    if len(indent) + len(line) <= 96 or not isinstance(data, dict | list):
+    if len(indent) + len(line) <= _LINE_WIDTH or not isinstance(data, dict | list):
         return line
     inner = indent + "  "
     if isinstance(data, list):
@@ -94,6 +98,6 @@ def to_text(data: Any, indent: str = "") -> str:
     return "{\n" + ",\n".join(lines) + f"\n{indent}}}"
 
 
-def described(animation: Animation) -> dict[str, Any]:
+def described(animation: Animation) -> dict[str, Json]:
     """Its parameters, each with its kind."""
     return {name: {"kind": "number", **fields} for name, fields in _changed(animation).get("parameters", {}).items()}

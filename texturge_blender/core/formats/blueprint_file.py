@@ -31,6 +31,10 @@ from ..model.channels import REST
 from ..model.errors import TexturgeError, unknown
 from ..model.fields import NUMBER, SECONDS, TEXT, Listing, Spec, listings, specs, wrong
 
+# Parsed JSON, whose shape is known only once it is checked.
+Json = Any
+
+_CLOSEST_KEYS = 1e-6  # seconds, or a share of the time once that is over a second
 _INTERPOLATION = Spec("choice", "linear", "", choices=INTERPOLATIONS)
 
 
@@ -54,8 +58,8 @@ def load(path: Path) -> Blueprint:
         raise TexturgeError(f"{path}: {error}") from None
 
 
-def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    result: dict[str, Any] = {}
+def _without_repeats(pairs: list[tuple[str, Json]]) -> dict[str, Json]:
+    result: dict[str, Json] = {}
     for name, item in pairs:
         if name in result:
             raise TexturgeError(f'"{name[:80]}" is given twice in one object. Keep one.')
@@ -63,7 +67,7 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return result
 
 
-def parse(data: Any) -> Blueprint:
+def parse(data: Json) -> Blueprint:
     """The blueprint that `data` describes. Its stages may still name presets."""
     version = data.get("format", FORMAT) if isinstance(data, dict) else FORMAT
     if Spec("integer", FORMAT, "", low=1).check(version, "format") > FORMAT:
@@ -88,7 +92,7 @@ def _at(place: str, name: str) -> str:
     return f"{place}.{name}" if place else name
 
 
-def _object(data: Any, place: str, valid: Collection[str], what: str = "field") -> dict[str, Any]:
+def _object(data: Json, place: str, valid: Collection[str], what: str = "field") -> dict[str, Json]:
     if not isinstance(data, dict):
         raise wrong(place or "blueprint", "an object in braces", data)
     for name in data:
@@ -97,7 +101,7 @@ def _object(data: Any, place: str, valid: Collection[str], what: str = "field") 
     return data
 
 
-def fields_of(model: type, data: Any, place: str, others: tuple[str, ...] = ()) -> dict[str, Any]:
+def fields_of(model: type, data: Json, place: str, others: tuple[str, ...] = ()) -> dict[str, Any]:
     """The checked values of the declared fields. `others` are the fields that the caller reads."""
     declared = specs(model)
     given = _object(data, place, (*declared, *listings(model), *others))
@@ -107,7 +111,7 @@ def fields_of(model: type, data: Any, place: str, others: tuple[str, ...] = ()) 
     }
 
 
-def _listing(listing: Listing, data: Any, place: str) -> tuple[Any, ...]:
+def _listing(listing: Listing, data: Json, place: str) -> tuple[object, ...]:
     if not listing.key:
         return tuple(listing.item(**fields_of(listing.item, *item)) for item in _list(data, place, listing.limit))
     items = []
@@ -118,7 +122,7 @@ def _listing(listing: Listing, data: Any, place: str) -> tuple[Any, ...]:
     return tuple(items)
 
 
-def _list(data: Any, place: str, limit: int) -> list[tuple[Any, str]]:
+def _list(data: Json, place: str, limit: int) -> list[tuple[Json, str]]:
     if not isinstance(data, list | tuple):
         raise wrong(place, "a list in brackets", data)
     if len(data) > limit:
@@ -126,11 +130,11 @@ def _list(data: Any, place: str, limit: int) -> list[tuple[Any, str]]:
     return [(item, f"{place}[{index}]") for index, item in enumerate(data)]
 
 
-def _items(data: dict[str, Any], name: str, place: str, limit: int) -> list[tuple[Any, str]]:
+def _items(data: dict[str, Json], name: str, place: str, limit: int) -> list[tuple[Json, str]]:
     return _list(data.get(name, []), _at(place, name), limit)
 
 
-def _stage(data: Any, name: str) -> Stage:
+def _stage(data: Json, name: str) -> Stage:
     place = f"stages.{name}"
     data = {"animation": data} if isinstance(data, str) else data
     plain = fields_of(Stage, data, place, ("animation", "parameters"))
@@ -145,7 +149,7 @@ def _stage(data: Any, name: str) -> Stage:
     return stage
 
 
-def _animation(data: Any, place: str) -> Animation:
+def _animation(data: Json, place: str) -> Animation:
     plain = fields_of(Animation, data, place, ("layers",))
     layers = _items(data, "layers", place, limits.LAYERS)
     plain["parameters"] = tuple(
@@ -164,7 +168,7 @@ def _parameter(parameter: Parameter, place: str) -> Parameter:
     return replace(parameter, default=default)
 
 
-def _layer(data: Any, place: str, blend: str) -> Layer:
+def _layer(data: Json, place: str, blend: str) -> Layer:
     plain = {"blend": blend, **fields_of(Layer, data, place, ("curves",))}
     given = _object(data.get("curves", {}), f"{place}.curves", REST, "channel")
     curves = (_curve(name, given[name], f"{place}.curves.{name}") for name in REST if name in given)
@@ -177,22 +181,23 @@ def _layer(data: Any, place: str, blend: str) -> Layer:
     return layer
 
 
-def _curve(channel: str, data: Any, place: str) -> Curve:
+def _curve(channel: str, data: Json, place: str) -> Curve:
     data = data if isinstance(data, dict) else {"keys": data}
     plain = fields_of(Curve, data, place, ("keys", "modifiers"))
     keys = sorted((_key(*item) for item in _list(data.get("keys", []), place, limits.KEYS)), key=lambda key: key.time)
     for key, following in pairwise(keys):
-        if following.time - key.time < 1e-6 * max(1.0, key.time):
+        if following.time - key.time < _CLOSEST_KEYS * max(1.0, key.time):
             raise TexturgeError(f'{place}: two keys at {key.time:g} s. For a step, make the key before it "constant".')
     modifiers = tuple(_modifier(*item) for item in _items(data, "modifiers", place, limits.LAYERS))
     return Curve(channel, tuple(keys), modifiers, **plain)
 
 
-def _key(data: Any, place: str) -> Key:
+def _key(data: Json, place: str) -> Key:
     if not isinstance(data, list | tuple) or not 2 <= len(data) <= 4:
         raise wrong(place, "a key: [time, value] or [time, value, interpolation]", data)
-    usual: list[Any] = ["linear", {}]
-    time, value, interpolation, details = list(data) + usual[len(data) - 2 :]
+    time, value = data[:2]
+    interpolation = data[2] if len(data) > 2 else "linear"
+    details = data[3] if len(data) > 3 else {}
     plain = fields_of(Key, details, f"{place}[3]", ("left", "right"))
     for side in ("left", "right"):
         if side in details:
@@ -206,19 +211,19 @@ def _key(data: Any, place: str) -> Key:
     )
 
 
-def _point(data: Any, place: str) -> Point:
+def _point(data: Json, place: str) -> Point:
     if not isinstance(data, list | tuple) or len(data) != 2:
         raise wrong(place, "a handle: [seconds, value] from its key", data)
     return NUMBER.check(data[0], place), NUMBER.check(data[1], place)
 
 
-def _modifier(data: Any, place: str) -> Modifier:
+def _modifier(data: Json, place: str) -> Modifier:
     if not isinstance(data, dict) or not isinstance(data.get("type"), str):
         raise wrong(place, 'an F-curve modifier, such as {"type": "NOISE"}', data)
 
-    def frozen(item: Any, at: str) -> object:
+    def frozen(item: Json, at: str) -> object:
         if isinstance(item, list | tuple):
-            return tuple(frozen(*part) for part in _list(item, at, limits.KEYS))
+            return tuple(frozen(*entry) for entry in _list(item, at, limits.KEYS))
         return item if isinstance(item, str | int) else NUMBER.check(item, at)
 
     return tuple(sorted((name, frozen(item, _at(place, name))) for name, item in data.items()))

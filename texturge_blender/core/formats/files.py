@@ -8,7 +8,7 @@ from pathlib import Path
 
 from ..model.errors import TexturgeError
 
-_SPARE_ROOM = 2**13
+_SPARE_ROOM = 2**13  # bytes that must still fit on the disk, to show that the file was not cut short
 
 
 @contextlib.contextmanager
@@ -17,7 +17,10 @@ def written_whole(path: Path, is_shared: bool = False) -> Iterator[Path]:
 
     What a killed process leaves is replaced by the next try, unless several may be writing at once.
     """
-    partial = path.with_name(f".texturge-{zlib.crc32(os.fsencode(path.name)) + is_shared * os.getpid():08x}.partial")
+    number = zlib.crc32(os.fsencode(path.name))
+    if is_shared:
+        number += os.getpid()
+    partial = path.with_name(f".texturge-{number:08x}.partial")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         yield partial

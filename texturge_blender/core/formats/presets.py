@@ -12,12 +12,14 @@ from ..model.errors import TexturgeError, unknown
 from . import blueprint_dump, blueprint_file
 
 FOLDER = Path(__file__).parents[2] / "presets"
-# Where the user's own are kept. Only Blender knows, so scene/blueprints.py sets it.
+# Where the user's own are kept. Only Blender knows, so blender/data/blueprints.py sets it.
 user_folder: Path | None = None
 
 
 @dataclass(frozen=True)
 class Preset:
+    """A ready-made animation, and the stage that it was made for."""
+
     animation: Animation
     stage: str
     is_users: bool
@@ -35,7 +37,9 @@ def _shipped() -> dict[str, Path]:
 
 def _files() -> dict[str, Path]:
     """A preset of the user's never hides one that ships."""
-    return {**_files_in(user_folder), **_shipped()} if user_folder and user_folder.is_dir() else _shipped()
+    if user_folder and user_folder.is_dir():
+        return {**_files_in(user_folder), **_shipped()}
+    return _shipped()
 
 
 def names() -> tuple[str, ...]:
@@ -48,7 +52,7 @@ def _load(path: Path, _modified: int) -> Preset:
     if not blueprint.animations:
         raise TexturgeError(f"{path}: a preset needs an animation. Add one, or delete the file.")
     animation = replace(blueprint.animations[0], name=path.stem)
-    sample = blueprint.preview.text * (blueprint.preview != Preview())
+    sample = "" if blueprint.preview == Preview() else blueprint.preview.text
     return Preset(animation, next(iter(blueprint.stages), "default"), path.parent != FOLDER, sample)
 
 
@@ -64,7 +68,8 @@ def every() -> list[Preset]:
     found: list[Preset] = []
     for name in names():
         try:
-            found += filter(None, [find(name)])
+            if preset := find(name):
+                found.append(preset)
         except TexturgeError as error:
             print(f"Texturge: {error}", file=sys.stderr)
     return found
@@ -78,7 +83,8 @@ def save(animation: Animation, stage: str, name: str, may_replace: bool = False)
         raise TexturgeError(f'You have a preset "{name}" already. Choose another name, or tick Replace.')
     blueprint = Blueprint((replace(animation, name=name, group=""),))
     content = blueprint_dump.dump(blueprint) | {"stages": {stage: name}}
-    blueprint_dump.save(content, path := user_folder / f"{name}.json")
+    path = user_folder / f"{name}.json"
+    blueprint_dump.save(content, path)
     return path
 
 

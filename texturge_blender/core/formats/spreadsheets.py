@@ -9,11 +9,11 @@ import unicodedata
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 from ..model import limits
-from ..model.errors import TexturgeError, unknown
+from ..model.errors import MOST_LISTED, TexturgeError, unknown
 from . import text_files
+from .blueprint_file import Json
 
 _SEPARATORS = ",;\t|"
 _HEADER_WITHIN = 50  # rows
@@ -21,6 +21,8 @@ _HEADER_WITHIN = 50  # rows
 
 @dataclass(frozen=True)
 class Row:
+    """One row of data. `problem` says why it cannot be used, if it cannot."""
+
     number: int  # from 1, among the rows that hold data
     cells: dict[str, str]  # by the column's key
     problem: str = ""
@@ -33,7 +35,10 @@ def key_of(column: str) -> str:
 
 def _split(text: str, separator: str) -> list[list[str]]:
     """Without the empty cells that end a row."""
-    for quoting in (csv.QUOTE_MINIMAL, csv.QUOTE_NONE)[: 1 + (separator == "\t")]:  # TSV is often left unquoted
+    quotings = [csv.QUOTE_MINIMAL]
+    if separator == "\t":
+        quotings.append(csv.QUOTE_NONE)  # TSV is often left unquoted
+    for quoting in quotings:
         reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=True, quoting=quoting)  # type: ignore[arg-type]
         try:
             rows = [
@@ -50,16 +55,21 @@ def _readings(text: str) -> Iterator[list[list[str]]]:
     if text.count("\n") > 4 * limits.ROWS:
         raise _too_long()
     declared = re.match(r'"?sep=(.)"?\n', text, re.I)
-    separators = [one for one in _SEPARATORS if one in text] + [
-        next((one for one in _SEPARATORS if one not in text), ",")
-    ]
+    if declared:
+        separators = [declared[1]]
+        table = text[declared.end() :]
+    else:
+        # One that the text lacks reads it as a single column.
+        absent = next((one for one in _SEPARATORS if one not in text), ",")
+        separators = [*(one for one in _SEPARATORS if one in text), absent]
+        table = text
     errors = []
-    for separator in [declared[1]] if declared else separators:
+    for separator in separators:
         try:
-            yield _split(text[declared.end() :] if declared else text, separator)
+            yield _split(table, separator)
         except TexturgeError as error:
             errors.append((separator in text.lstrip().partition("\n")[0], error))
-    if len(errors) == (1 if declared else len(separators)):
+    if len(errors) == len(separators):
         raise max(errors, key=lambda pair: pair[0])[1]
 
 
@@ -68,7 +78,7 @@ def _too_long() -> TexturgeError:
 
 
 def cells(path: Path, encoding: str | None = None) -> list[list[str]]:
-    """The rows of a file that has no header. Its separator is the one that parts the most rows."""
+    """The rows of a file that has no header. Its separator is the one that splits the most rows."""
     text = text_files.read(path, encoding)
     try:
         return max(_readings(text), key=lambda rows: sum(len(row) > 1 for row in rows))
@@ -88,22 +98,32 @@ def _from_csv(text: str, wanted: set[str]) -> tuple[list[str], list[Row]]:
     if not candidates:
         return [], []
     fit, header, body = max(candidates, key=lambda candidate: candidate[0])
-    if fit[0] < len(wanted) and not fit[1] and (separator := next((s for s in _SEPARATORS if s in header[0]), None)):
-        _split(text, separator)  # the separator that was meant failed: say why
+    fields_named, has_columns = fit[:2]
+    if fields_named < len(wanted) and not has_columns:
+        separator = next((one for one in _SEPARATORS if one in header[0]), None)
+        if separator:
+            _split(text, separator)  # the separator that was meant failed: say why
     keys = list(map(key_of, header))
-    for key in (key for key in wanted if keys.count(key) > 1):
-        raise TexturgeError(f'two columns are called "{key}". Rename one.')
+    for key in wanted:
+        if keys.count(key) > 1:
+            raise TexturgeError(f'two columns are called "{key}". Rename one.')
     found = []
     for number, row in enumerate(filter(None, body), 1):
-        problem = f"It has {len(row)} cells for {len(keys)} columns. Put a cell that holds the separator in quotes."
-        found.append(
-            Row(number, dict(zip(keys, row + [""] * len(keys), strict=False)), problem * (len(row) > len(keys)))
-        )
+        problem = ""
+        if len(row) > len(keys):
+            problem = f"It has {len(row)} cells for {len(keys)} columns. Put a cell that holds the separator in quotes."
+        found.append(Row(number, dict(zip(keys, row + [""] * len(keys), strict=False)), problem))
     return header, found
 
 
+def _as_cell(value: Json) -> str:
+    if value is None:
+        return ""
+    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+
+
 def _from_json(text: str) -> tuple[list[str], list[Row]]:
-    def read(line: str) -> Any:
+    def read(line: str) -> Json:
         try:
             return json.loads(line.strip().rstrip(","), parse_int=str, parse_float=str, parse_constant=str)
         except (ValueError, RecursionError):
@@ -119,17 +139,14 @@ def _from_json(text: str) -> tuple[list[str], list[Row]]:
             rows.append(Row(number, {}, 'It is no JSON object. Write it as {"name": "value"}.'))
             continue
         columns |= {key_of(name): name for name in item}
-        shown = (
-            value if isinstance(value, str) else "" if value is None else json.dumps(value, ensure_ascii=False)
-            for value in item.values()
-        )
-        rows.append(Row(number, dict(zip(map(key_of, item), shown, strict=True))))
+        rows.append(Row(number, {key_of(name): _as_cell(value) for name, value in item.items()}))
     return list(columns.values()), rows
 
 
 def load(path: Path, fields: Collection[str], encoding: str | None = None) -> list[Row]:
     """The rows of a file that has a column for each of `fields`. The field "row" needs none."""
-    text, wanted = text_files.read(path, encoding), {key_of(field) for field in fields}
+    text = text_files.read(path, encoding)
+    wanted = {key_of(field) for field in fields}
     try:
         is_json = path.suffix.lower() in (".jsonl", ".ndjson", ".json") or re.match(r'\s*\[?\s*\{\s*"', text)
         columns, rows = _from_json(text) if is_json else _from_csv(text, wanted - {"row"})
@@ -137,10 +154,10 @@ def load(path: Path, fields: Collection[str], encoding: str | None = None) -> li
             raise _too_long()
         for field in fields:
             if columns and key_of(field) not in ("row", *map(key_of, columns)):
-                raise TexturgeError(
-                    f"{unknown('column', field, columns)}"
-                    + f" Its columns: {', '.join(columns)}." * (len(columns) > 48)
-                )
+                message = str(unknown("column", field, columns))
+                if len(columns) > MOST_LISTED:
+                    message += f" Its columns: {', '.join(columns)}."
+                raise TexturgeError(message)
         if not rows or not columns:
             raise TexturgeError("it has no rows. Give a header that names the columns, and a row for each title.")
     except TexturgeError as error:

@@ -6,7 +6,7 @@ import re
 import warnings
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING
 
 from ..model import limits
 from ..model.colors import parse_color
@@ -14,6 +14,9 @@ from ..model.errors import TexturgeError
 from ..model.settings import Cue
 from ..text import markup
 from . import text_files
+
+if TYPE_CHECKING:
+    from pysubs2 import SSAStyle
 
 _TIME = r"(?:(\d{1,4}):)?(\d{1,3}):([0-5]?\d)(?:[.,:](\d{1,6}))?"
 _ARROW = r"[-–—]{1,3} ?>"
@@ -26,6 +29,9 @@ _HTML = re.compile(
 )
 _ENTITY = re.compile(r"&#?\w{1,32};")
 _ASS_TAG = re.compile(r"\\(?:(b|i|p|[kK][fo]?)(\d{1,9})|(r))")
+_BOLD_WEIGHT = 600  # ASS gives \b either 1 or a font weight
+_ASS_COLUMNS = 10
+_MOST_LINES = 20 * limits.CUES
 
 
 class _Writer:
@@ -55,7 +61,7 @@ class _Writer:
 
 
 def _milliseconds(groups: Sequence[str | None]) -> int:
-    hours, minutes, seconds = (int(part or 0) for part in groups[:3])
+    hours, minutes, seconds = (int(group or 0) for group in groups[:3])
     return ((hours * 60 + minutes) * 60 + seconds) * 1000 + round(float(f"0.{groups[3] or 0}") * 1000)
 
 
@@ -63,7 +69,8 @@ def _tidied(text: str, is_vtt: bool) -> str:
     """Plain SubRip. pysubs2 would drop cues with other time formats, and take notes and ids for words."""
     from pysubs2.formats.subrip import SubripFormat
 
-    lines, kept = text.split("\n"), []
+    lines = text.split("\n")
+    kept = []
     in_cue = in_note = False
     for number, (line, following) in enumerate(zip(lines, [*lines[1:], ""], strict=True), 1):
         opens_block = number == 1 or not lines[number - 2].strip()
@@ -87,14 +94,17 @@ def _tidied(text: str, is_vtt: bool) -> str:
 
 
 def _from_html(typed: str, start: float) -> str:
-    writer, at = _Writer(), 0
+    writer = _Writer()
+    at = 0
 
     def write(end: int) -> None:
         writer.write(_ENTITY.sub(lambda entity: html.unescape(entity[0]), typed[at:end]))
 
     for tag in _HTML.finditer(typed):
         write(tag.start())
-        at, name, opens = tag.end(), (tag[6] or "").lower(), not tag[5]
+        at = tag.end()
+        name = (tag[6] or "").lower()
+        opens = not tag[5]
         if tag[3]:
             writer.spoken_at(_milliseconds(tag.groups()[:4]) / 1000 - start)
         elif name in ("b", "i"):
@@ -103,7 +113,10 @@ def _from_html(typed: str, start: float) -> str:
             writer.write("\n")
         elif name == "font":
             color = re.search(r"color\s*=\s*[\"']?(#?\w+)", tag[7], re.I)
-            writer.set("color", bool(opens and color and _is_color(color[1])), f"={color[1]}" if color else "")
+            if opens and color and _is_color(color[1]):
+                writer.set("color", True, f"={color[1]}")
+            else:
+                writer.set("color", False)
         for code, digits, _ in _ASS_TAG.findall(tag[0]):
             if code in ("b", "i"):
                 writer.set(code, digits != "0")
@@ -118,20 +131,24 @@ def _is_color(typed: str) -> bool:
         return False
 
 
-def _from_ass(typed: str, style: Any) -> str:
-    writer, spoken, is_drawing = _Writer(), 0.0, False
+def _from_ass(typed: str, style: "SSAStyle | None") -> str:
+    writer = _Writer()
+    spoken = 0.0
+    is_drawing = False
     usual = {name: f"<{name}>" for name, field in (("b", "bold"), ("i", "italic")) if getattr(style, field, False)}
     writer.style = dict(usual)
     for index, piece in enumerate(re.split(r"\{([^{}]*)\}", typed)):
-        if index % 2 == 0 and not is_drawing:
-            writer.write(re.sub(r"\\[Nn]", "\n", piece).replace("\\h", "\u00a0"))
-        for code, digits, resets in _ASS_TAG.findall(piece) if index % 2 else ():
+        if index % 2 == 0:  # words, where the odd pieces are tags
+            if not is_drawing:
+                writer.write(re.sub(r"\\[Nn]", "\n", piece).replace("\\h", "\u00a0"))
+            continue
+        for code, digits, resets in _ASS_TAG.findall(piece):
             if resets:
                 writer.style = dict(usual)
             elif code == "p":
                 is_drawing = digits != "0"
             elif code in ("b", "i"):
-                writer.set(code, int(digits) == 1 or int(digits) >= 600)
+                writer.set(code, int(digits) == 1 or int(digits) >= _BOLD_WEIGHT)
             else:
                 writer.spoken_at(spoken)
                 spoken += int(digits) / 100
@@ -143,11 +160,11 @@ def _read_ass(text: str) -> list[Cue]:
 
     for columns in re.findall(r"(?im)^Format:(.*\bText\b.*)$", text):
         names = [name.strip().lower() for name in columns.split(",")]
-        if len(names) != 10 or names[1:3] != ["start", "end"] or names[-1] != "text":
+        if len(names) != _ASS_COLUMNS or names[1:3] != ["start", "end"] or names[-1] != "text":
             raise TexturgeError("its events are not in the standard ten columns. Save it again from a subtitle editor.")
     text = re.sub(r"(?im)^[ \t]*dialogue *:", "Dialogue:", text)
     for number, line in enumerate(text.split("\n"), 1):
-        if line.startswith("Dialogue:") and line.count(",") < 9:
+        if line.startswith("Dialogue:") and line.count(",") < _ASS_COLUMNS - 1:
             raise TexturgeError(f"line {number}: the event has too few columns. Mend it, or delete it.")
     try:
         with warnings.catch_warnings(action="ignore"):
@@ -166,9 +183,8 @@ def _read_ass(text: str) -> list[Cue]:
 def parse(text: str) -> list[Cue]:
     import pysubs2
 
-    if re.search(r"(?im)^[ \t]*\[(script info|events)\][ \t]*$", text) and not any(
-        map(_TIMING.match, text.split("\n"))
-    ):
+    has_ass_heading = re.search(r"(?im)^[ \t]*\[(script info|events)\][ \t]*$", text)
+    if has_ass_heading and not any(map(_TIMING.match, text.split("\n"))):
         cues = _read_ass(text)
     else:
         tidy = io.StringIO(_tidied(text.replace("\1", ""), text.lstrip().upper().startswith("WEBVTT")))
@@ -182,7 +198,7 @@ def parse(text: str) -> list[Cue]:
     return cues
 
 
-def check(cues: Sequence[Any]) -> None:
+def check(cues: Sequence[Cue]) -> None:
     if len(cues) > limits.CUES or sum(len(cue.text) for cue in cues) > limits.CUE_CHARACTERS:
         raise TexturgeError(
             f"There are over {limits.CUES:,} cues, or {limits.CUE_CHARACTERS:,} characters in them. Split them up."
@@ -194,8 +210,8 @@ def check(cues: Sequence[Any]) -> None:
 def load(path: Path, encoding: str | None = None) -> list[Cue]:
     text = text_files.read(path, encoding)
     try:
-        if text.count("\n") > 20 * limits.CUES:
-            raise TexturgeError(f"it has over {20 * limits.CUES:,} lines. Split it up.")
+        if text.count("\n") > _MOST_LINES:
+            raise TexturgeError(f"it has over {_MOST_LINES:,} lines. Split it up.")
         return parse(text)
     except TexturgeError as error:
         raise TexturgeError(f"{path}: {error}") from None

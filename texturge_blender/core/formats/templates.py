@@ -20,9 +20,12 @@ def fields_in(templates: Iterable[str]) -> list[str]:
 def replacements(template: str, row: Row, convert: Callable[[str], str] = str) -> Iterator[tuple[int, int, str]]:
     """Each stretch of the template that changes, with what it becomes. Doubled braces become single ones."""
     for match in _FIELD.finditer(template):
-        if match[1] and key_of(match[1]) not in row.cells:
+        if not match[1]:
+            yield *match.span(), match[0][0]
+        elif key_of(match[1]) in row.cells:
+            yield *match.span(), convert(row.cells[key_of(match[1])])
+        else:
             raise TexturgeError(f'It has no "{match[1]}". Add that to the row.')
-        yield *match.span(), convert(row.cells[key_of(match[1])]) if match[1] else match[0][0]
 
 
 def fill(template: str, row: Row, convert: Callable[[str], str] = str) -> str:
@@ -39,7 +42,9 @@ def safe_name(value: str) -> str:
         unicodedata.normalize("NFC", " ".join(value.split())),
     )
     name = name.encode()[:_NAME_BYTES].decode(errors="ignore").strip(". ")
-    return "_" * bool(_RESERVED.match(name) or name.startswith("-")) + (name or "untitled")
+    if _RESERVED.match(name) or name.startswith("-"):
+        return "_" + name
+    return name or "untitled"
 
 
 def file_names(pattern: str, rows: list[Row]) -> list[Path | None]:
@@ -51,7 +56,7 @@ def file_names(pattern: str, rows: list[Row]) -> list[Path | None]:
     paths: list[Path | None] = []
     for row in rows:
         try:
-            head, tail = (fill(part, row, safe_name) for part in (pattern[:cut], pattern[cut:]))
+            head, tail = (fill(half, row, safe_name) for half in (pattern[:cut], pattern[cut:]))
         except TexturgeError:
             paths.append(None)
             continue
