@@ -5,7 +5,7 @@ import unicodedata
 
 import numpy as np
 
-from ..model.channels import Array
+from ..model.arrays import GlyphFlags, GlyphFloats
 from .glyph_run import GlyphRun
 
 CLASSES = ("letters", "digits", "punctuation", "cjk")
@@ -15,6 +15,7 @@ _CLOSING = "[\"'”’»)\\]」』）]{0,4}"
 _REST = re.compile(
     rf"(?P<stop>[.!?…؟।]{_CLOSING}(?=\s)|[。！？](?![。！？]){_CLOSING})|[,;:،]{_CLOSING}(?=\s)|[、，；：—]{_CLOSING}"
 )
+_LONGEST_SHORTENED = 12  # characters before a full stop that are searched for an abbreviation
 _SHORTENED = re.compile(r"(?<![\w.])((\w\.)+\w|[A-HJ-Z]|Mrs?|Ms|Dr|Prof|St|Jr|Sr|vs|cf|etc(?=\. [a-z]))\.")
 
 
@@ -24,16 +25,17 @@ def is_in(name: str, cluster: str) -> bool:
     return unicodedata.category(cluster[0])[0] == {"letters": "L", "digits": "N", "punctuation": "P"}[name]
 
 
-def members(name: str, run: GlyphRun) -> Array:
+def members(name: str, run: GlyphRun) -> GlyphFlags:
     answers = {cluster: is_in(name, cluster) for cluster in set(run.clusters)}
     return np.array([answers[cluster] for cluster in run.clusters], bool)
 
 
-def rests(run: GlyphRun) -> Array:
+def rests(run: GlyphRun) -> GlyphFloats:
     """Per glyph: 1 if a sentence ends with it, a half if a clause does, else 0."""
-    found, first = np.zeros(len(run)), int(run.starts[0]) if len(run) else 0
+    found = np.zeros(len(run))
+    first = int(run.starts[0]) if len(run) else 0
     for match in _REST.finditer(run.text, first):
-        near = _SHORTENED.finditer(run.text, max(match.start() - 12, first), match.end() + 2)
+        near = _SHORTENED.finditer(run.text, max(match.start() - _LONGEST_SHORTENED, first), match.end() + 2)
         if not any(word.end() == match.start() + 1 for word in near):
             found[np.searchsorted(run.starts, match.end()) - 1] = 1 if match["stop"] else 0.5
     return found

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from ..model.channels import Array
+from ..model.arrays import Floats, GlyphFlags, GlyphIntegers, GlyphRecords, Integers
 
 GLYPH = np.dtype(
     [
@@ -24,7 +24,7 @@ TIED = 1  # drawn by the glyph before it, as in a ligature
 RIGHT_TO_LEFT = 2
 
 
-def cluster_starts(text: str) -> Array:
+def cluster_starts(text: str) -> Integers:
     """Where each grapheme cluster begins."""
     if text.isascii() and "\r" not in text:
         return np.arange(len(text))
@@ -36,8 +36,10 @@ def cluster_starts(text: str) -> Array:
 
 @dataclass(frozen=True, eq=False)
 class GlyphRun:
-    text: str  # up to the run's end; a part of a run keeps the characters before it, so that indices hold
-    glyphs: Array
+    """A text with one GLYPH record for each grapheme cluster, and the metrics of its font."""
+
+    text: str  # up to the run's end; a slice of a run keeps the characters before it, so that indices hold
+    glyphs: GlyphRecords
     em: float = 1.0
     cap_height: float = 0.7
     line_height: float = 1.0
@@ -45,7 +47,7 @@ class GlyphRun:
     depth: float = 0.0  # how far extrusion and bevel reach in front of and behind the baseline
     descent: float = 0.0  # how far any ink reaches below and above the baseline
     ascent: float = 0.7
-    _units: dict[tuple[str, bool], Array] = field(default_factory=dict, init=False, repr=False)
+    _units: dict[tuple[str, bool], GlyphIntegers] = field(default_factory=dict, init=False, repr=False)
 
     def __len__(self) -> int:
         return len(self.glyphs)
@@ -59,7 +61,7 @@ class GlyphRun:
         return slice(*np.searchsorted(self.starts, (start, end)).tolist())
 
     @cached_property
-    def starts(self) -> Array:
+    def starts(self) -> GlyphIntegers:
         return np.ascontiguousarray(self.glyphs["start"], np.intp)
 
     @cached_property
@@ -68,22 +70,22 @@ class GlyphRun:
         return [self.text[start:end] for start, end in zip(starts, [*starts[1:], len(self.text)], strict=False)]
 
     @cached_property
-    def is_space(self) -> Array:
+    def is_space(self) -> GlyphFlags:
         return np.array([cluster.isspace() for cluster in self.clusters], bool)
 
     @cached_property
-    def drawn(self) -> Array:
+    def drawn(self) -> Integers:
         """The indices of the glyphs that have a shape."""
         return np.flatnonzero(self.glyphs["shape"])
 
     @cached_property
-    def inked(self) -> Array:
+    def inked(self) -> Integers:
         """The indices of the glyphs that show a character."""
         return np.flatnonzero((self.glyphs["shape"] > 0) & ~self.is_space)
 
     @property
-    def edges(self) -> Array:
-        """The left and right of each glyph's ink, in straight text."""
+    def edges(self) -> Floats:
+        """The left and right of each glyph's ink in straight text, of shape (glyphs, 2)."""
         return self.glyphs["origin"][:, :1] + self.glyphs["ink"]
 
     @property
@@ -91,15 +93,16 @@ class GlyphRun:
         """Left, bottom, right and top of straight text: its ink across, from last baseline to first cap height."""
         if not len(self.inked):
             return 0.0, 0.0, 0.0, 0.0
-        x, y = self.edges[self.inked], self.glyphs["origin"][self.inked, 1]
+        x = self.edges[self.inked]
+        y = self.glyphs["origin"][self.inked, 1]
         return float(x.min()), float(y.min()), float(x.max()), float(y.max()) + self.cap_height
 
-    def counted(self, unit: str, count_spaces: bool = False) -> Array:
+    def counted(self, unit: str, count_spaces: bool = False) -> GlyphFlags:
         """Which glyphs take a beat."""
         own = self.glyphs["flags"] & TIED == 0
         return own if count_spaces and unit == "character" else own & ~self.is_space
 
-    def units(self, unit: str, count_spaces: bool = False) -> Array:
+    def units(self, unit: str, count_spaces: bool = False) -> GlyphIntegers:
         """Each glyph's unit number. White space that is not counted belongs to the unit before it."""
         if (unit, count_spaces) not in self._units:
             counted = self.counted(unit, count_spaces)

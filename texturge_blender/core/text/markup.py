@@ -10,11 +10,12 @@ from typing import Any
 import numpy as np
 
 from ..model import limits, parameters
+from ..model.arrays import Integers
 from ..model.blueprint import Animation
-from ..model.channels import Array
-from ..model.colors import parse_color
+from ..model.colors import Color, parse_color
 from ..model.errors import TexturgeError, unknown
 from ..model.fields import SECONDS, TEXT, Spec
+from ..model.parameters import ParameterValue
 
 _ENTITIES = {"&lt;": "<", "&gt;": ">", "&amp;": "&", "&quot;": '"', "&apos;": "'"}
 _TOKEN = re.compile("<[^<>\n]{1,300}>|" + "|".join(_ENTITIES))
@@ -23,8 +24,10 @@ _ATTRIBUTE = re.compile(rf"\s+([\w-]+)\s*=\s*{_VALUE}")
 _OPENING = re.compile(rf"<(?P<name>[^\W\d][\w-]*)(?:\s*=\s*{_VALUE})?(?P<attributes>(?:{_ATTRIBUTE.pattern})*)\s*/?>")
 _CLOSING = re.compile(r"</([\w-]*)\s*>")
 _SPEED = Spec("number", 1.0, "", 0.01, 1000)
+# What a tag says: nothing, a number, a colour, an event's name, or an animation's name and parameters.
+_TagValue = float | str | Color | tuple[str, tuple[tuple[str, ParameterValue], ...]] | None
 # How the value of each built-in tag is read. The last three mark a point and need no closing.
-_BUILT_IN: dict[str, Callable[[str, str], Any] | None] = {
+_BUILT_IN: dict[str, Callable[[str, str], _TagValue] | None] = {
     "b": None,
     "i": None,
     "color": parse_color,
@@ -35,6 +38,7 @@ _BUILT_IN: dict[str, Callable[[str, str], Any] | None] = {
 }
 _POINTS = ("wait", "at", "event")
 _MOST_HINTS = 5
+_MISSPELLING = 0.75  # how like a known tag an unknown one must be to get a hint
 
 
 @dataclass(frozen=True)
@@ -53,7 +57,7 @@ class Passage:
     """A text without its tags."""
 
     text: str
-    source: Array  # for each character, the index of the typed one
+    source: Integers  # for each character, the index of the typed one
     marks: tuple[Mark, ...] = ()
     hints: tuple[str, ...] = ()
 
@@ -72,19 +76,22 @@ class Passage:
         )
 
     @cached_property
-    def _edges(self) -> Array:
+    def _edges(self) -> Integers:
         return np.array([(mark.start, mark.end) for mark in self.marks], int).reshape(-1, 2).T
 
     def rewritten(self, start: int, end: int, words: str) -> "Passage":
         """With `words`, which are no shorter, in place of those characters. The new ones are styled like the first."""
         more = len(words) - (end - start)
-        source = np.insert(self.source, start, np.full(more, self.source[start])) if more else self.source
-        marks = (
-            replace(mark, start=mark.start + more * (mark.start > start), end=mark.end + more * (mark.end > start))
-            for mark in self.marks
-        )
         text = self.text[:start] + words + self.text[end:]
-        return replace(self, text=text, source=source, marks=tuple(marks) if more else self.marks)
+        if not more:
+            return replace(self, text=text)
+
+        def shifted(index: int) -> int:
+            return index + more if index > start else index
+
+        source = np.insert(self.source, start, np.full(more, self.source[start]))
+        marks = tuple(replace(mark, start=shifted(mark.start), end=shifted(mark.end)) for mark in self.marks)
+        return replace(self, text=text, source=source, marks=marks)
 
 
 def escape(text: str) -> str:
@@ -97,6 +104,8 @@ def _unquoted(value: str) -> str:
 
 
 class _Parser:
+    """Collects the marks of a text, tag by tag, and hints about tags that seem mistyped."""
+
     def __init__(self, find: Callable[[str], Animation | None], names: Callable[[], Iterable[str]]) -> None:
         self._find, self._names = find, names
         self.marks: list[Mark] = []
@@ -112,43 +121,53 @@ class _Parser:
                 self._close(entry, at)
             return entry is not None
         opening = _OPENING.fullmatch(tag)
+        if opening is None:
+            return False
         try:
-            meaning = opening and self._meaning(opening)
+            meaning = self._meaning(opening)
         except TexturgeError as error:
             if len(self.hints) < _MOST_HINTS:
                 self.hints[tag] = str(error)
             return False
-        if opening and meaning:
+        if meaning:
             self._add(*meaning, opening["name"].casefold(), at)
         return bool(meaning)
 
-    def _meaning(self, opening: re.Match[str]) -> tuple[str, Any] | None:
-        tag, name, given = opening[0], opening["name"].casefold(), opening[2] and _unquoted(opening[2])
+    def _meaning(self, opening: re.Match[str]) -> tuple[str, _TagValue] | None:
+        tag = opening[0]
+        name = opening["name"].casefold()
+        given = _unquoted(opening[2]) if opening[2] else None
         attributes = {key.casefold(): _unquoted(item) for key, item in _ATTRIBUTE.findall(opening["attributes"])}
         if name in _BUILT_IN:
             read = _BUILT_IN[name]
-            if attributes or (read is None) != (given is None):
-                raise TexturgeError(f"{tag}: write it as <{name}{'=...' * bool(read)}>.")
-            return name, read and read(given, tag)
+            if read is None and given is None and not attributes:
+                return name, None
+            if read is not None and given is not None and not attributes:
+                return name, read(given, tag)
+            form = f"<{name}=...>" if read else f"<{name}>"
+            raise TexturgeError(f"{tag}: write it as {form}.")
         wanted = attributes.pop("id", given or "") if name == "anim" else name
         animation = self._find(wanted)
         if animation is None:
             if len(self.hints) < _MOST_HINTS and tag not in self.hints:
                 known = (*self._names(), *_BUILT_IN, "anim")
-                if name == "anim" or difflib.get_close_matches(wanted, known, 1, 0.75):
+                if name == "anim" or difflib.get_close_matches(wanted, known, 1, _MISSPELLING):
                     raise unknown("tag", wanted, known, tag)
             return None
         values = parameters.checked(animation, attributes.items(), tag)
         return "anim", (animation.name, tuple(sorted(values.items())))
 
-    def _add(self, kind: str, value: Any, name: str, at: int) -> None:
+    def _add(self, kind: str, value: _TagValue, name: str, at: int) -> None:
         if len(self.marks) >= limits.SPANS:
             raise TexturgeError(f"The text has over {limits.SPANS:,} tags. Split it into several texts.")
         depth = self.marks[self._open[-1][0]].depth + 1 if self._open else 0
         if kind not in _POINTS:
             if depth >= limits.NESTING:
                 raise TexturgeError(f"Tags are nested over {limits.NESTING} deep. Close some with </>.")
-            self._open.append((len(self.marks), (name, value[0].casefold()) if kind == "anim" else (name,)))
+            closers = [name]
+            if isinstance(value, tuple) and isinstance(value[0], str):  # an animation's name closes it too
+                closers.append(value[0].casefold())
+            self._open.append((len(self.marks), tuple(closers)))
         self.marks.append(Mark(kind, value, at, at, depth))
 
     def _close(self, entry: tuple[int, tuple[str, ...]], at: int) -> None:
@@ -164,7 +183,8 @@ def parse(typed: str, find: Callable[[str], Animation | None], names: Callable[[
     """`find` looks an animation up by name, and `names` lists them all."""
     if "<" not in typed and "&" not in typed:
         return Passage.plain(typed)
-    parser, kept = _Parser(find, names), np.ones(len(typed), bool)
+    parser = _Parser(find, names)
+    kept = np.ones(len(typed), bool)
     pieces: list[str] = []
     copied = searched = dropped = 0
     while token := _TOKEN.search(typed, searched):
@@ -175,7 +195,8 @@ def parse(typed: str, find: Callable[[str], Animation | None], names: Callable[[
         shown = _ENTITIES.get(token[0], "")
         pieces += [typed[copied:start], shown]
         kept[start + len(shown) : searched] = False
-        copied, dropped = searched, dropped + len(token[0]) - len(shown)
+        copied = searched
+        dropped += len(token[0]) - len(shown)
     text = "".join(pieces) + typed[copied:]
     parser.finish(len(text))
     return Passage(text, np.flatnonzero(kept), tuple(parser.marks), tuple(parser.hints.values()))

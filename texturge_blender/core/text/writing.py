@@ -3,7 +3,10 @@
 import functools
 import re
 import unicodedata
-from typing import Any
+from typing import TYPE_CHECKING, TypedDict
+
+if TYPE_CHECKING:
+    from budoux import Parser
 
 # Scripts that join, reorder or stack: from Hebrew to Myanmar, Khmer, Mongolian, the Indonesian ones, and Arabic forms.
 _COMPLEX = re.compile(
@@ -16,6 +19,15 @@ _CHUNK = re.compile(f"[^{_BREAKING_SPACE}]{{1,200}}[{_BREAKING_SPACE}]*")
 _PLAIN_WORD = re.compile(r"[(\"']*[A-Za-z0-9']+[.,;:!?)\"']*\s*")
 # The bidi library knows embeddings, but not the isolates that succeeded them.
 _AS_EMBEDDINGS = str.maketrans("\u2066\u2067\u2068\u2069", "\u202a\u202b\u202a\u202c")
+_MOST_BRACKETS = 63  # that may be open at once, by rule BD16
+
+
+class _BidiCharacter(TypedDict):
+    """A character as the bidi library holds it."""
+
+    ch: str
+    level: int
+    type: str
 
 
 def needs_shaping(text: str) -> bool:
@@ -35,7 +47,8 @@ def levels(paragraph: str) -> tuple[int, list[int]]:
 
     # It knows no paragraph breaks within a paragraph, and no unassigned characters.
     known = (c if unicodedata.bidirectional(c) not in ("", "B") else " " for c in paragraph.translate(_AS_EMBEDDINGS))
-    text, storage = "".join(known), algorithm.get_empty_storage()
+    text = "".join(known)
+    storage = algorithm.get_empty_storage()
     base = storage["base_level"] = algorithm.get_base_level(text)
     storage["base_dir"] = "LR"[base]
     algorithm.get_embedding_levels(text, storage)
@@ -52,13 +65,14 @@ def levels(paragraph: str) -> tuple[int, list[int]]:
     return base, found
 
 
-def _pair_brackets(characters: list[dict[str, Any]]) -> None:
+def _pair_brackets(characters: list[_BidiCharacter]) -> None:
     """Both brackets of a pair run the same way (rule N0, which the library lacks)."""
-    last_at, before = {"L": -1, "R": -1}, ""
+    last_at = {"L": -1, "R": -1}
+    before = ""
     opened: list[tuple[int, str]] = []
     for index, character in enumerate(characters):
         category = unicodedata.category(character["ch"])
-        if category == "Ps" and len(opened) < 63:
+        if category == "Ps" and len(opened) < _MOST_BRACKETS:
             opened.append((index, before))
         elif category == "Pe" and opened:
             start, context = opened.pop()
@@ -81,7 +95,7 @@ def visual_order(line_levels: list[int]) -> list[int]:
 
 
 @functools.cache
-def _thai_parser() -> Any:
+def _thai_parser() -> "Parser":
     import budoux
 
     return budoux.load_default_thai_parser()
@@ -94,7 +108,9 @@ def _breaks_within(chunk: str) -> tuple[int, ...]:
     found = list(line_break_boundaries(chunk))
     for run in _THAI.finditer(chunk):  # Thai has no spaces, and takes a model to find its words
         at = run.start()
-        found += [at := at + len(word) for word in _thai_parser().parse(run[0])[:-1]]
+        for word in _thai_parser().parse(run[0])[:-1]:
+            at += len(word)
+            found.append(at)
     return tuple(found)
 
 
