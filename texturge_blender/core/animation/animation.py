@@ -5,11 +5,12 @@ from functools import cached_property
 
 import numpy as np
 
+from ..model.arrays import Floats, Integers, TimeColumn
 from ..model.blueprint import Animation
-from ..model.channels import EPSILON, Array, States, value
+from ..model.channels import EPSILON, States, value
 from .blend import clamp
 from .layer import ScheduledLayer, channels_moved
-from .schedule import Cast
+from .schedule import AnimatedGlyphs
 
 
 def channels_of_animation(animation: Animation) -> set[str]:
@@ -18,35 +19,41 @@ def channels_of_animation(animation: Animation) -> set[str]:
 
 
 class ScheduledAnimation:
-    """`times` are seconds on the animation's own clock and `now` on the title's, each as a column."""
+    """An animation's layers, each scheduled for the same glyphs.
 
-    def __init__(self, animation: Animation, cast: Cast) -> None:
+    `times` are seconds on the animation's own clock and `now` on the title's.
+    """
+
+    def __init__(self, animation: Animation, glyphs: AnimatedGlyphs) -> None:
         """The animation's parameters must be bound."""
-        scheduled = (ScheduledLayer(layer, cast) for layer in animation.playing)
+        scheduled = (ScheduledLayer(layer, glyphs) for layer in animation.playing)
         self.layers = [layer for layer in scheduled if layer.selected.any()]
         self._moving_layers = [layer for layer in self.layers if channels_moved(layer.layer)]
         self.length = max([0.0, *(layer.end for layer in self.layers)])
         self.endless = any(not layer.loops for layer in animation.playing)
-        self.channels = channels_of_animation(animation) | cast.tweaks.keys()
+        self.channels = channels_of_animation(animation) | glyphs.tweaks.keys()
         self.has_jumps = animation.hide_before_start or any(layer.has_jumps for layer in self.layers)
         # Outside this span nothing changes.
         first = min([0.0, *(layer.first for layer in self.layers)])
         self.moving = (-math.inf, math.inf) if self.endless else (first, self.length)
-        self._count, self._tweaks = sum(map(len, cast.runs)), cast.tweaks
+        self._count = sum(map(len, glyphs.runs))
+        self._tweaks = glyphs.tweaks
         self._reveal = None
         if animation.hide_before_start:
             self._reveal = np.where(np.isnan(self.turns[0]), -np.inf, self.turns[0]) - EPSILON
 
     @cached_property
-    def turns(self) -> Array:
+    def turns(self) -> Floats:
         """When each glyph's first layer begins and its last ends, endless ones aside. NaN if it has none."""
         turns = np.full((2, self._count), np.nan)
-        for layer in (layer for layer in self.layers if layer.layer.loops):
+        for layer in self.layers:
+            if not layer.layer.loops:
+                continue
             np.fmin(turns[0], layer.schedule.begin, out=turns[0], where=layer.selected)
             np.fmax(turns[1], layer.schedule.begin + layer.lasts, out=turns[1], where=layer.selected)
         return turns
 
-    def evaluate(self, times: Array, now: Array) -> States:
+    def evaluate(self, times: TimeColumn, now: TimeColumn) -> States:
         states: States = {}
         for layer in self._moving_layers:
             layer.apply(states, times, now)
@@ -56,7 +63,7 @@ class ScheduledAnimation:
             states["opacity"] = value(states, "opacity") * (times >= self._reveal).astype(np.float32)
         return clamp(states)
 
-    def jumps_passed(self, times: Array) -> Array:
+    def jumps_passed(self, times: TimeColumn) -> Integers:
         """A count per glyph that goes up whenever its pose jumps."""
         count = np.zeros((1, 1), np.int64) if self._reveal is None else (times >= self._reveal).astype(np.int64)
         return sum((layer.jumps_passed(times) for layer in self.layers if layer.has_jumps), count)

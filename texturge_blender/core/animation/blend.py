@@ -1,17 +1,17 @@
 """Combine values: a layer onto the layers before it, and one stage into the next."""
 
-from typing import Any
-
 import numpy as np
 
-from ..model.channels import COLOR_CHANNELS, REST, TRACK_OF, Array, States, value
+from ..model.arrays import Floats, Values
+from ..model.channels import COLOR_CHANNELS, REST, TRACK_OF, States, value
 
 _ALPHAS = frozenset(channel for channel in COLOR_CHANNELS if channel.endswith(".a"))
 _SHARES = _ALPHAS | {"opacity", "fill", "write_on", "plate", "underline", "highlight", "count", "cursor"}
 _CLAMPED = _SHARES | COLOR_CHANNELS | {"blur", "scramble"}
+_LEAST_ALPHA = 1e-30  # to divide by
 
 
-def blend(mode: str, channel: str, below: Any, layer_value: Any) -> Any:
+def blend(mode: str, channel: str, below: Values, layer_value: Values) -> Values:
     if mode == "override":
         return layer_value
     if mode == "crossfade":
@@ -22,7 +22,7 @@ def blend(mode: str, channel: str, below: Any, layer_value: Any) -> Any:
     return below + layer_value
 
 
-def mix(first: Any, second: Any, share: Any) -> Any:
+def mix(first: Values, second: Values, share: Values) -> Values:
     """Exact at both ends, so that a finished fade leaves no trace."""
     return first * (1 - share) + second * share
 
@@ -33,7 +33,7 @@ def clamp(states: States) -> States:
     return states
 
 
-def cross_fade(old: States, new: States, share: Array) -> States:
+def cross_fade(old: States, new: States, share: Floats) -> States:
     channels = old.keys() | new.keys()
     result = {channel: mix(value(old, channel), value(new, channel), share) for channel in channels}
     for channel in channels & {"mask", "scramble"}:  # these are on or off, and the stage that begins has its way
@@ -43,7 +43,7 @@ def cross_fade(old: States, new: States, share: Array) -> States:
         alpha = channel[:-1] + "a"
         arriving = value(new, alpha) * share
         total = value(old, alpha) * (1 - share) + arriving
-        weighted = np.where(total > 0, arriving / np.maximum(total, 1e-30), share)
+        weighted = np.where(total > 0, arriving / np.maximum(total, _LEAST_ALPHA), share)
         result[channel] = mix(value(old, channel), value(new, channel), weighted)
     return clamp(result)  # an easing may overshoot
 
@@ -52,16 +52,18 @@ def laid_over(below: States, above: States) -> States:
     """The channels that `above` changes: factors multiply, offsets add, and colours cover by their alpha."""
     result = {}
     for channel in above.keys() - COLOR_CHANNELS:
-        under, rest = value(below, channel), REST[channel]
+        under = value(below, channel)
+        rest = REST[channel]
         result[channel] = under * above[channel] if rest == 1 else under + (above[channel] - rest)
     for alpha in above.keys() & _ALPHAS:
         total = result[alpha] = mix(value(below, alpha), 1.0, above[alpha])
-        share = above[alpha] / np.maximum(total, 1e-30)
+        share = above[alpha] / np.maximum(total, _LEAST_ALPHA)
         for channel in TRACK_OF[alpha].channels[:3]:
             result[channel] = mix(value(below, channel), value(above, channel), share)
     return clamp(result)
 
 
-def painted(track: str, color: tuple[float, ...], share: Any = 1.0) -> States:
+def painted(track: str, color: tuple[float, ...], share: Values = 1.0) -> States:
     """States that give a colour track one colour."""
-    return {f"{track}.{part}": amount for part, amount in zip("rgba", (*color[:3], color[3] * share), strict=True)}
+    amounts = (*color[:3], color[3] * share)
+    return {f"{track}.{component}": amount for component, amount in zip("rgba", amounts, strict=True)}

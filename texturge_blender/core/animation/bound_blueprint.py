@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 from functools import cached_property
-from typing import Any
 
 from ..formats import presets
 from ..model import parameters, signals
@@ -15,6 +14,8 @@ from .blend import painted
 
 
 class BoundBlueprint:
+    """A blueprint as one text plays it: each stage's animation with the text's values in its layers."""
+
     def __init__(self, blueprint: Blueprint, settings: Settings) -> None:
         self.blueprint, self.settings = blueprint, settings
         values = {name: settings.values.get(name, one.default) for name, one in parameters.staged(blueprint).items()}
@@ -22,22 +23,28 @@ class BoundBlueprint:
         for name, (stage, animation) in blueprint.playing.items():
             own = {parameter.name: values[f"{name}.{parameter.name}"] for parameter in animation.parameters}
             self.stages[name] = (stage, parameters.bound(animation, own))
-        self._tagged: dict[tuple[str, Any], Animation] = {}
-        counter = (settings.counter.progress, settings.counter.value) * settings.counter.enabled
+        self._tagged: dict[tuple[str, object], Animation] = {}
+        counter = (settings.counter.progress, settings.counter.value) if settings.counter.enabled else ()
         self.keyed = [signal.moving for signal in signals.within((values, counter))]
 
     def _find(self, name: str) -> Animation | None:
-        return self.blueprint.find(name) or ((preset := presets.find(name)) and preset.animation) or None
+        if animation := self.blueprint.find(name):
+            return animation
+        preset = presets.find(name)
+        return preset.animation if preset else None
+
+    def _names(self) -> tuple[str, ...]:
+        return (*(animation.name for animation in self.blueprint.animations), *presets.names())
 
     def read(self, typed: str) -> Passage:
-        return markup.parse(typed, self._find, lambda: (*(a.name for a in self.blueprint.animations), *presets.names()))
+        return markup.parse(typed, self._find, self._names)
 
     def animation_of(self, mark: Mark) -> Animation:
         """What an anim or a color tag plays. Equal tags get the same object."""
         key = (mark.kind, mark.value)
         if key not in self._tagged:
             if mark.kind == "color":
-                curves = (Curve(channel, (Key(0, part),)) for channel, part in painted("color", mark.value).items())
+                curves = (Curve(channel, (Key(0, amount),)) for channel, amount in painted("color", mark.value).items())
                 self._tagged[key] = Animation((Layer(tuple(curves)),))
             else:
                 self._tagged[key] = parameters.bound(self._find(mark.value[0]) or Animation(), dict(mark.value[1]))

@@ -4,17 +4,17 @@ import math
 import re
 from dataclasses import dataclass
 from decimal import Decimal
-from typing import Any
 
 import numpy as np
 
 from ..model import limits, signals
-from ..model.channels import Array
+from ..model.arrays import Floats, Integers, Values
 from ..model.errors import TexturgeError
 from ..text.markup import Passage
 from .animation import channels_of_animation
 from .bound_blueprint import BoundBlueprint
 
+_LEAST_ROLL = 1e-3  # less of the way to the next value is a rounding error
 _GROUPED = r"\d{1,3}(?P<group>[,.'’ \u00a0\u202f])\d{3}(?:(?P=group)\d{3})*(?!\d)"
 _NUMBER = re.compile(
     rf"(?P<sign>(?<!\w)[-−])?(?P<whole>\d+(?::[0-5]\d){{1,2}}(?!\d)|{_GROUPED}|\d+)(?P<decimals>[.,]\d+)?", re.ASCII
@@ -23,7 +23,7 @@ _NUMBER = re.compile(
 
 @dataclass(frozen=True)
 class Number:
-    """Values are whole numbers of the last digit's unit. A cell is one character."""
+    """A number in the text that counts. Values are whole numbers of the last digit's unit. A cell is one character."""
 
     start: int
     scale: int  # units in 1, or in a second
@@ -34,30 +34,33 @@ class Number:
     padded: int  # digits worth up to this always show
     driven: bool  # by the text's counter settings
 
-    def values(self, share: Array, added: Any) -> tuple[Array, Array]:
+    def values(self, share: Floats, added: Values) -> tuple[Integers, Floats]:
         """The whole value, and the share of the way to the next one up."""
         distance = self.target - self.origin
         gone = distance * share.astype(float)
         nudge = math.copysign(min(abs(distance) * 1e-6, 0.25), distance)  # the share is a 32-bit float
         whole = np.where(share >= 1, distance, np.trunc(gone + nudge).astype(np.int64))
         offset = np.rint(added * self.scale)
-        part = np.where(share >= 1, 0, gone - whole) + (added * self.scale - offset)
-        return self.origin + whole + np.asarray(offset, np.int64), np.where(np.abs(part) < 1e-3, 0, part)
+        fraction = np.where(share >= 1, 0, gone - whole) + (added * self.scale - offset)
+        fraction = np.where(np.abs(fraction) < _LEAST_ROLL, 0, fraction)
+        return self.origin + whole + np.asarray(offset, np.int64), fraction
 
 
-def _parts(match: re.Match[str]) -> tuple[str, str, str]:
+def _split(match: re.Match[str]) -> tuple[str, str, str]:
     """The whole part, the separator of its groups, and the decimals with their separator."""
-    whole, group, decimals = match["whole"], match["group"] or "", match["decimals"] or ""
-    if not decimals and whole.count(group or "x") == 1 and (group == "." or whole.startswith("0,")):
+    whole = match["whole"]
+    group = match["group"] or ""
+    decimals = match["decimals"] or ""
+    if group and not decimals and whole.count(group) == 1 and (group == "." or whole.startswith("0,")):
         return whole[:-4], "", whole[-4:]  # 3.142 and 0,250 have decimals
     return whole, group, decimals
 
 
 def _value(match: re.Match[str]) -> Decimal:
-    whole, _, decimals = _parts(match)
+    whole, _, decimals = _split(match)
     total = 0
-    for part in whole.split(":"):
-        total = total * 60 + int(re.sub(r"\D", "", part))
+    for field in whole.split(":"):
+        total = total * 60 + int(re.sub(r"\D", "", field))
     return Decimal(f"{'-' if match['sign'] else ''}{total}.{decimals[1:]}0")
 
 
@@ -71,10 +74,17 @@ def _start_of(typed: str) -> Decimal:
 
 
 def _cells(whole: str, decimals: str) -> tuple[list[int], list[int]]:
-    units, radices, unit = [], [], 1
+    """What each character is worth, and its radix, as Number holds them."""
+    units, radices = [], []
+    unit = 1
     pattern = whole + decimals
     for index in reversed(range(len(pattern))):
-        radix = 0 if not pattern[index].isdigit() else 6 if pattern[index - 1 : index] == ":" else 10
+        if not pattern[index].isdigit():
+            radix = 0
+        elif pattern[index - 1 : index] == ":":
+            radix = 6  # tens of minutes or seconds
+        else:
+            radix = 10
         units.append(unit)
         radices.append(radix)
         unit *= radix or 1
@@ -83,7 +93,8 @@ def _cells(whole: str, decimals: str) -> tuple[list[int], list[int]]:
 
 def _number(match: re.Match[str], start: int, bound: BoundBlueprint, driven: bool) -> tuple[Number, str]:
     """The number, and the characters that are laid out for it: zeros, enough for any value that it takes."""
-    counter, (whole, group, decimals) = bound.settings.counter, _parts(match)
+    counter = bound.settings.counter
+    whole, group, decimals = _split(match)
     scale = 10 ** len(decimals[1:])
     target, origin = int(_value(match) * scale), int(_start_of(counter.start) * scale)
     low, high = (round(end * scale) for end in signals.bounds(counter.value)) if driven else (0, 0)
@@ -93,9 +104,13 @@ def _number(match: re.Match[str], start: int, bound: BoundBlueprint, driven: boo
     is_padded = ":" in whole or whole.startswith("0")
     padded = _cells(whole, decimals)[0][0] if is_padded else scale
     while _cells(whole, decimals)[0][0] * 10 <= max(-least, most):
-        whole = "0" + group * bool(group and whole.index(group) == 3) + whole
+        if group and whole.index(group) == 3:  # the first group is full
+            whole = group + whole
+        whole = "0" + whole
     units, radices = _cells(whole, decimals)
-    sign = match["sign"] or "-" * (least < 0)
+    sign = match["sign"] or ""
+    if least < 0 and not sign:
+        sign = "-"
     signs = (0,) * len(sign)
     number = Number(start, scale, target, origin, (*signs, *units), (*signs, *radices), padded, driven)
     return number, sign + re.sub(r"[0-9]", "0", whole + decimals)

@@ -1,15 +1,18 @@
 """Blender's easing families as functions from progress (0 to 1) to the share of the change."""
 
 from collections.abc import Callable
-from typing import Any
 
 import numpy as np
 
+from ..model.arrays import Floats, Values
 from ..model.blueprint import BACK, ELASTIC_PERIOD
-from ..model.channels import Array
+
+# Blender's values for easings that go both in and out.
+_IN_OUT_OVERSHOOT = 1.525  # times a back easing's own
+_IN_OUT_PERIOD = 0.45
 
 
-def _bounce_in(u: Array) -> Array:
+def _bounce_in(u: Floats) -> Floats:
     # Four parabolas that meet on the floor; each lies above the others on its own stretch.
     x = 2.75 * (1 - u)
     fall = x * x
@@ -18,7 +21,7 @@ def _bounce_in(u: Array) -> Array:
     return 1 - fall
 
 
-_EASE_IN: dict[str, Callable[[Array], Array]] = {
+_EASE_IN: dict[str, Callable[[Floats], Floats]] = {
     "sine": lambda u: 1 - np.cos(u * (np.pi / 2)),
     "quad": np.square,
     "cubic": lambda u: u * u * u,
@@ -30,14 +33,14 @@ _EASE_IN: dict[str, Callable[[Array], Array]] = {
 }
 
 
-def ease(name: str, u: Array, back: Any = BACK) -> Array:
+def ease(name: str, u: Floats, back: Values = BACK) -> Floats:
     """`linear` or any easing, at progress `u`."""
     if name == "linear":
         return u
     family, side = name.split("-", 1)
     if family == "elastic":
         return elastic(side, u, 1.0, 1.0, ELASTIC_PERIOD).astype(u.dtype)
-    overshoot = back * 1.525 if side == "in-out" else back
+    overshoot = back * _IN_OUT_OVERSHOOT if side == "in-out" else back
     ease_in = _EASE_IN.get(family) or (lambda x: x * x * ((overshoot + 1) * x - overshoot))
     if side == "in":
         return ease_in(u)
@@ -49,9 +52,9 @@ def ease(name: str, u: Array, back: Any = BACK) -> Array:
     return 0.5 + np.sign(half) * (0.5 - 0.5 * ease_in(1 - np.abs(half)))
 
 
-def elastic(side: str, u: Array, change: Any, amplitude: Any, period: Any) -> Array:
+def elastic(side: str, u: Floats, change: Values, amplitude: Values, period: Values) -> Floats:
     """The offset from the first key's value. `period` is a share of the segment."""
-    period = np.where(period > 0, period, 0.45 if side == "in-out" else 0.3)
+    period = np.where(period > 0, period, _IN_OUT_PERIOD if side == "in-out" else ELASTIC_PERIOD)
     lag = {"in": u - 1, "out": -u, "in-out": -np.abs(2 * u - 1)}[side]
     # An amplitude below the change is reached gradually, over the first quarter period.
     weak = (amplitude == 0) | (amplitude < np.abs(change))

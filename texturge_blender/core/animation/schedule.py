@@ -1,12 +1,12 @@
 """When each glyph plays a layer's curves."""
 
 from dataclasses import dataclass, field
-from typing import Any
 
 import numpy as np
 
+from ..model.arrays import Flags, Floats, GlyphFlags, GlyphFloats, GlyphIntegers, Integers, Values
 from ..model.blueprint import Layer
-from ..model.channels import EPSILON, Array
+from ..model.channels import EPSILON
 from ..text import characters
 from ..text.glyph_run import GlyphRun
 from . import seeded
@@ -21,50 +21,52 @@ _SCHEDULING = (
 
 
 @dataclass(frozen=True)
-class Cast:
+class AnimatedGlyphs:
     """The glyphs that play an animation, with what the text asks of each. Every run is numbered on its own."""
 
     runs: tuple[GlyphRun, ...]
     cps: float | None = None
-    pace: Array | None = None  # of a single run
-    wait: Any = 0.0  # seconds; endless layers ignore it
-    delay: Any = 0.0
-    skip: Any = np.False_
+    pace: GlyphFloats | None = None  # of a single run
+    wait: Values = 0.0  # seconds; endless layers ignore it
+    delay: Values = 0.0
+    skip: Values = np.False_
     # By channel: what it is multiplied by, and what is then added.
-    tweaks: dict[str, tuple[Array, Array]] = field(default_factory=dict)
+    tweaks: dict[str, tuple[GlyphFloats, GlyphFloats]] = field(default_factory=dict)
     effector: tuple[float, ...] | None = None
     schedules: dict[object, "Schedule"] = field(default_factory=dict, init=False)
 
 
 @dataclass(frozen=True)
 class Schedule:
-    unit: Array  # per glyph
-    begin: Array  # seconds, per glyph
-    selected: Array
-    cell: Array  # the start and the width of each glyph's unit, as shares of its run
+    """When each glyph begins a layer, and whether it plays it at all."""
+
+    unit: GlyphIntegers
+    begin: GlyphFloats  # seconds
+    selected: GlyphFlags
+    cell: Floats  # (2, glyphs): the start and the width of each glyph's unit, as shares of its run
 
 
-def leg_of(x: Array, length: float, loops: int) -> Array:
+def leg_of(x: Floats, length: float, loops: int) -> Floats:
     if length == 0 or loops == 1:
         return np.zeros(1)
     leg = np.floor((x + EPSILON) * (1 / length))
     return np.clip(leg, 0, loops - 1, out=leg) if loops else leg
 
 
-def is_backward(leg: Array, direction: str) -> Array:
+def is_backward(leg: Floats, direction: str) -> Flags:
     if direction == "ping-pong":
         return (leg.astype(np.int64) & 1).astype(bool)
     return np.array([direction == "reverse"])
 
 
-def fold(x: Array, length: float, direction: str, loops: int) -> Array:
+def fold(x: Floats, length: float, direction: str, loops: int) -> Floats:
     """Where time `x` falls in something of `length` that is played for `loops` legs."""
     leg = leg_of(x, length, loops)
     position = x if loops == 1 else x - leg * length
     return position if direction == "forward" else np.where(is_backward(leg, direction), length - position, position)
 
 
-def ranks(order: str, count: int, seed: int) -> Array:
+def ranks(order: str, count: int, seed: int) -> Integers:
     unit = np.arange(count)
     if order == "reverse":
         return count - 1 - unit
@@ -77,17 +79,23 @@ def ranks(order: str, count: int, seed: int) -> Array:
     return unit
 
 
-def _delays(layer: Layer, run: GlyphRun, rank: Array, cps: float | None, pace: Array | None) -> Array:
+def _delays(layer: Layer, run: GlyphRun, rank: GlyphIntegers, cps: float | None, pace: GlyphFloats | None) -> Floats:
     """Seconds from the first rank to each rank."""
     last = int(rank.max(initial=0))
     staggered = (layer.stagger if layer.spread is None else layer.spread) > 0
-    beats: Array
+    beats: Floats
+    squeeze = 1.0
     if cps is not None and staggered and layer.loops:
-        beats, beat = np.bincount(rank, run.counted(layer.unit, layer.count_spaces), last + 1), 1 / max(cps, 1.0)
-        squeeze = 1.0
+        beats = np.bincount(rank, run.counted(layer.unit, layer.count_spaces), last + 1).astype(float, copy=False)
+        beat = 1 / max(cps, 1.0)
+    elif layer.spread is not None:
+        beats = np.ones(last + 1)
+        beat = layer.spread / max(last, 1)
     else:
-        beats, beat = np.ones(last + 1), layer.stagger if layer.spread is None else layer.spread / max(last, 1)
-        squeeze = min(layer.max_beats / max(last, 1), 1) if layer.max_beats and layer.spread is None else 1.0
+        beats = np.ones(last + 1)
+        beat = layer.stagger
+        if layer.max_beats:
+            squeeze = min(layer.max_beats / max(last, 1), 1)
     if layer.unevenness:
         beats *= 1 + layer.unevenness * (2 * seeded.uniform(layer.seed, _BEAT_STREAM, np.arange(last + 1)) - 1)
     if pace is not None and layer.loops:
@@ -102,26 +110,28 @@ def _delays(layer: Layer, run: GlyphRun, rank: Array, cps: float | None, pace: A
     return delays * squeeze
 
 
-def _schedule_run(layer: Layer, run: GlyphRun, cast: Cast) -> tuple[Array, ...]:
+def _schedule_run(
+    layer: Layer, run: GlyphRun, glyphs: AnimatedGlyphs
+) -> tuple[GlyphIntegers, GlyphFloats, GlyphFlags, GlyphFloats]:
     unit = run.units(layer.unit, layer.count_spaces)
     count = int(unit.max(initial=0)) + 1
     rank = ranks(layer.order, count, layer.seed)[unit]
     selected = unit % layer.every == layer.offset % layer.every
     if layer.share < 1:
         selected &= seeded.shuffled_ranks(count, layer.seed, _SHARE_STREAM)[unit] < round(layer.share * count)
-    return unit, _delays(layer, run, rank, cast.cps, cast.pace)[rank], selected, np.full(len(run), 1 / count)
+    return unit, _delays(layer, run, rank, glyphs.cps, glyphs.pace)[rank], selected, np.full(len(run), 1 / count)
 
 
-def schedule(layer: Layer, cast: Cast) -> Schedule:
+def schedule(layer: Layer, glyphs: AnimatedGlyphs) -> Schedule:
     """Layers that are scheduled alike, as a preset's are, get the same object."""
     key = (bool(layer.loops), *(getattr(layer, name) for name in _SCHEDULING))
-    if key not in cast.schedules:
-        cast.schedules[key] = _schedule(layer, cast)
-    return cast.schedules[key]
+    if key not in glyphs.schedules:
+        glyphs.schedules[key] = _schedule(layer, glyphs)
+    return glyphs.schedules[key]
 
 
-def _schedule(layer: Layer, cast: Cast) -> Schedule:
-    parts = zip(*(_schedule_run(layer, run, cast) for run in cast.runs), strict=True)
-    unit, delay, selected, width = map(np.concatenate, parts)
-    begin = layer.start + delay + cast.delay + (cast.wait if layer.loops else 0)
-    return Schedule(unit, begin, selected & ~cast.skip, np.stack([unit * width, width]))
+def _schedule(layer: Layer, glyphs: AnimatedGlyphs) -> Schedule:
+    columns = zip(*(_schedule_run(layer, run, glyphs) for run in glyphs.runs), strict=True)
+    unit, delay, selected, width = map(np.concatenate, columns)
+    begin = layer.start + delay + glyphs.delay + (glyphs.wait if layer.loops else 0)
+    return Schedule(unit, begin, selected & ~glyphs.skip, np.stack([unit * width, width]))

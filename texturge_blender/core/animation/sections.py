@@ -1,12 +1,12 @@
-"""Share a title's time among its parts: the whole text, its pages, the lines of a roll, or its cues."""
+"""Share a title's time among its sections: the whole text, its pages, the lines of a roll, or its cues."""
 
 import math
 from dataclasses import dataclass, replace
 from itertools import pairwise
-from typing import Any
 
 import numpy as np
 
+from ..model.arrays import GlyphFloats
 from ..model.settings import Cue
 from ..text.glyph_run import GlyphRun
 from ..text.markup import Passage
@@ -15,22 +15,33 @@ from .counting import Number
 from .timeline import Timeline, TimeWindow
 
 _STAGE_SHARE = 0.35  # the most of a cue that its intro, or its outro, may take
+_SHORT_CUE = 6  # frames; up to this, its intro and its outro take one frame each
+_CUE_LEADING = 1.2  # line heights from a cue's last baseline to the first of one that is stacked on it
+_ROLL_OVERRUN = 0.3  # em that a line rises beyond the roll's height
+_FAR = 1e9  # stands for the edge of an empty column
+_ROUNDING = 1e-4
 
 
 @dataclass(frozen=True, eq=False)
 class Section:
+    """Glyphs that play the stages together, with the time that they have."""
+
     run: GlyphRun
     passage: Passage
     numbers: tuple[Number, ...]
     window: TimeWindow
     shown: tuple[float, float] = (-math.inf, math.inf)  # seconds
 
-    def showing(self, run: GlyphRun, **changes: Any) -> "Section":
+    def showing(self, run: GlyphRun, window: TimeWindow, shown: tuple[float, float]) -> "Section":
         """For some of its glyphs."""
-        return replace(self, run=run, passage=self.passage.within(run.starts[0], len(run.text)), **changes)
+        return replace(self, run=run, passage=self.passage_of(run), window=window, shown=shown)
+
+    def passage_of(self, run: GlyphRun) -> Passage:
+        """With only the marks that touch some of its glyphs."""
+        return self.passage.within(run.starts[0], len(run.text))
 
 
-def _moved(run: GlyphRun, x: float | np.ndarray, y: float) -> GlyphRun:
+def _moved(run: GlyphRun, x: float | GlyphFloats, y: float) -> GlyphRun:
     glyphs = run.glyphs.copy()
     glyphs["origin"][:, 0] += x
     glyphs["origin"][:, 1] += y
@@ -51,19 +62,22 @@ def pages(whole: Section, bound: BoundBlueprint, box_height: float) -> list[Sect
     tops: list[float] = []
     for first, y in zip(firsts.tolist(), run.glyphs["origin"][firsts, 1].tolist(), strict=True):
         if not tops or top - y > (lines - 0.5) * run.line_height:
-            cuts += [first] * bool(tops)
-            tops.append(top := y)
-    parts: list[Section] = []
+            if tops:
+                cuts.append(first)
+            top = y
+            tops.append(top)
+    sections: list[Section] = []
     origin = 0.0
     for (first, stop), top in zip(pairwise([*cuts, len(run)]), tops, strict=False):
         page = _moved(run.part(first, stop), 0.0, tops[0] - top)
         # A pinned end is shared out by the pages' lengths.
-        own = window._replace(origin=origin, end=window.end and window.end * len(page) / len(run))
-        end = origin + Timeline(bound, page, whole.showing(page).passage, own).duration
+        pinned = window.end * len(page) / len(run) if window.end else window.end
+        own = window._replace(origin=origin, end=pinned)
+        end = origin + Timeline(bound, page, whole.passage_of(page), own).duration
         shown = (origin if first else -math.inf, end if stop < len(run) else math.inf)
-        parts.append(whole.showing(page, window=own, shown=shown))
+        sections.append(whole.showing(page, window=own, shown=shown))
         origin = end
-    return parts or [whole]
+    return sections or [whole]
 
 
 def _in_columns(line: GlyphRun, gutter: float) -> GlyphRun:
@@ -72,51 +86,59 @@ def _in_columns(line: GlyphRun, gutter: float) -> GlyphRun:
         return line
     after = np.arange(len(line)) > line.clusters.index("\t")
     left, right = line.edges[line.inked[~after[line.inked]], 1], line.edges[line.inked[after[line.inked]], 0]
-    return _moved(line, np.where(after, gutter / 2 - right.min(initial=1e9), -gutter / 2 - left.max(initial=-1e9)), 0)
+    shifts = np.where(after, gutter / 2 - right.min(initial=_FAR), -gutter / 2 - left.max(initial=-_FAR))
+    return _moved(line, shifts, 0)
 
 
 def roll(whole: Section, bound: BoundBlueprint) -> list[Section]:
     """The text starts just below its origin and rises. Each line plays from when it passes the origin."""
-    run, flow = whole.run, bound.settings.flow
+    run = whole.run
+    flow = bound.settings.flow
     if not len(run.inked):
         return [whole]
-    speed, top = flow.roll_speed * run.em, run.bounds[3] - run.cap_height + run.ascent
-    lasts = ((flow.roll_height + 0.3) * run.em + run.ascent + run.descent) / speed
-    parts = []
+    speed = flow.roll_speed * run.em
+    top = run.bounds[3] - run.cap_height + run.ascent
+    lasts = ((flow.roll_height + _ROLL_OVERRUN) * run.em + run.ascent + run.descent) / speed
+    sections = []
     for first, stop in pairwise([*_line_starts(run), len(run)]):
         line = _moved(_in_columns(run.part(first, stop), flow.gutter * run.em), 0.0, -top)
         enters = -(line.bounds[1] + run.ascent) / speed
         margin = run.em / speed  # for shadows and plates
         window = TimeWindow(end=lasts, origin=enters)
-        parts.append(whole.showing(line, window=window, shown=(enters - margin, enters + lasts + margin)))
-    return parts
+        sections.append(whole.showing(line, window=window, shown=(enters - margin, enters + lasts + margin)))
+    return sections
 
 
 def frames_of(cue: Cue, rate: float) -> tuple[int, int]:
     """The first frame that shows a cue and the first after it, counted from 0. The shortest cue gets one frame."""
-    first, stop = (math.ceil(seconds * rate - 1e-4) for seconds in (cue.start, cue.end))
+    first, stop = (math.ceil(seconds * rate - _ROUNDING) for seconds in (cue.start, cue.end))
     return first, max(stop, first + 1)
 
 
 def cued(wholes: list[Section], cues: tuple[Cue, ...], rate: float, upward: bool) -> list[Section]:
     """A cue that appears while others show takes the first free place above or below them."""
-    parts = []
+    sections = []
     showing: list[tuple[float, float, int]] = []  # the near and far edge of each cue, and its stop
     for whole, cue in sorted(zip(wholes, cues, strict=True), key=lambda pair: pair[1].start):
-        run, (first, stop) = whole.run, frames_of(cue, rate)
+        run = whole.run
+        first, stop = frames_of(cue, rate)
         showing = sorted(entry for entry in showing if entry[2] > first)
         _, bottom, _, top = run.bounds
-        height, near = top - bottom - run.cap_height + 1.2 * run.line_height, 0.0
+        height = top - bottom - run.cap_height + _CUE_LEADING * run.line_height
+        near = 0.0
         for other_near, other_far, _ in showing:
-            if near + height > other_near + 1e-4:
+            if near + height > other_near + _ROUNDING:
                 near = max(near, other_far)
         showing.append((near, near + height, stop))
         # Its stages run from the frame before to the frame after, so that no frame of its own is empty.
-        origin, length = (first - 1) / rate, (stop - first + 1) / rate
+        origin = (first - 1) / rate
+        length = (stop - first + 1) / rate
         speech = (cue.start - origin, max(cue.end - cue.start, 0.0))
-        window = TimeWindow(
-            None, length, origin, max(_STAGE_SHARE * length, 1 / rate) if stop - first > 6 else 1 / rate, speech
-        )
-        moved = _moved(run, 0.0, near if upward else -near) if near else run
-        parts.append(replace(whole, run=moved, window=window, shown=((first - 0.5) / rate, (stop - 0.5) / rate)))
-    return parts
+        longest_stage = 1 / rate
+        if stop - first > _SHORT_CUE:
+            longest_stage = max(_STAGE_SHARE * length, longest_stage)
+        window = TimeWindow(None, length, origin, longest_stage, speech)
+        if near:
+            run = _moved(run, 0.0, near if upward else -near)
+        sections.append(replace(whole, run=run, window=window, shown=((first - 0.5) / rate, (stop - 0.5) / rate)))
+    return sections

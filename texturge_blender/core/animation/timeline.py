@@ -1,30 +1,35 @@
-"""A script scheduled for one glyph run: the stages on one timeline. The pose is a pure function of time."""
+"""A bound blueprint scheduled for one glyph run. The pose is a pure function of time."""
 
 import math
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
+from ..model.arrays import GlyphFloats, Integers, Seconds, TimeColumn, Values
 from ..model.blueprint import Animation, Stage
-from ..model.channels import EPSILON, Array, States, value
+from ..model.channels import EPSILON, States, value
 from ..text.glyph_run import GlyphRun
 from ..text.markup import Passage
 from .blend import cross_fade
 from .bound_blueprint import BoundBlueprint
 from .easing import ease
-from .schedule import Cast
-from .spans import Span, Spans, Spoken
+from .schedule import AnimatedGlyphs
+from .spans import Span, Spans, SpokenWords
 from .stage import ScheduledStage
 from .tweaks import tweaked
 
 DEFAULT_HOLD = 2.0
+# Each source of jumps counts with a prime of its own, so that jumps in two of them cannot cancel.
+_STAGE_WEIGHTS = (1, 101, 10_007)
+_SPAN_WEIGHT = 100_003
+_CUT_WEIGHT = 31  # a stage that begins with no fade
 
 
 class TimeWindow(NamedTuple):
-    """The time that a program has."""
+    """The time that a timeline has."""
 
     hold: float | None = None
     end: float | None = None  # pins the outro's end, in place of `hold`
@@ -34,36 +39,43 @@ class TimeWindow(NamedTuple):
 
 
 @dataclass
-class _Entry:
-    """A stage on the timeline. It is heard from `start`, for each glyph, until the next one has faded in."""
+class _PlacedStage:
+    """A stage on the timeline. It plays from `start`, for each glyph, until the next one has faded in."""
 
     stage: ScheduledStage
-    start: Any
+    start: Values
     fade: float
     since: float = -math.inf
     until: float = math.inf
 
 
 class Timeline:
+    """The stages one after another, with their cross-fades, and the spans that are laid over them."""
+
     def __init__(self, bound: BoundBlueprint, run: GlyphRun, passage: Passage, window: TimeWindow) -> None:
-        self.bound, self.run, self.passage, self.origin = bound, run, passage, window.origin
-        self.spoken = Spoken(run, passage, bound.settings.speech, *window.speech) if window.speech else None
+        self.bound = bound
+        self.run = run
+        self.passage = passage
+        self.origin = window.origin
+        self.spoken = SpokenWords(run, passage, bound.settings.speech, *window.speech) if window.speech else None
         playing = dict(bound.stages)
         # A cue that is revealed as it is spoken plays its intro on each word.
-        by_word = playing.pop("intro", None) if self.spoken and bound.settings.speech.mode == "reveal" else None
+        by_word = None
+        if self.spoken and bound.settings.speech.mode == "reveal" and "intro" in playing:
+            _, by_word = playing.pop("intro")
         opener = next((name for name in ("intro", "default") if name in playing), "")
         stages = {
             name: ScheduledStage(
                 stage,
                 animation,
-                self._cast(name, stage, name == opener),
+                self._glyphs_for(name, stage, name == opener),
                 math.inf if name == "default" else window.longest_stage,
             )
             for name, (stage, animation) in playing.items()
         }
         self._opener = stages.get(opener)
         self._place(stages, window)
-        self._spans = self._tagged(by_word and by_word[1])
+        self._spans = self._tagged(by_word)
 
         entries = self._entries
         self.channels = {channel for entry in entries for channel in entry.stage.animation.channels}
@@ -77,21 +89,21 @@ class Timeline:
             self.has_jumps |= self._spans.has_jumps
             self.busy += self._spans.busy
 
-    def _cast(self, name: str, stage: Stage, opens: bool) -> Cast:
-        run, settings = self.run, self.bound.settings
-        cast = tweaked(
-            Cast((run,), stage.cps, effector=settings.effector), settings.tweaks, name, run, self.passage.source
-        )
+    def _glyphs_for(self, name: str, stage: Stage, opens: bool) -> AnimatedGlyphs:
+        run = self.run
+        settings = self.bound.settings
+        glyphs = AnimatedGlyphs((run,), stage.cps, effector=settings.effector)
+        glyphs = tweaked(glyphs, settings.tweaks, name, run, self.passage.source)
         marks = self.passage.of_kind("wait", "speed") if opens and len(run) else []
         if not marks:
-            return cast
+            return glyphs
         waits, pace = np.zeros(len(run) + 1), np.ones(len(run))
         for mark in marks:
             if mark.kind == "speed":
                 pace[run.glyphs_of(mark.start, mark.end)] = mark.value
             elif mark.start >= run.starts[0]:
                 waits[run.glyphs_of(mark.start, mark.end).start] += mark.value
-        return replace(cast, wait=np.cumsum(waits[:-1]), pace=pace)
+        return replace(glyphs, wait=np.cumsum(waits[:-1]), pace=pace)
 
     def _place(self, stages: dict[str, ScheduledStage], window: TimeWindow) -> None:
         intro, default, outro = stages.get("intro"), stages.get("default"), stages.get("outro")
@@ -103,22 +115,25 @@ class Timeline:
         else:
             hold = window.hold
         self.duration = intro_end + hold + outro_length
-        self.stages = {"intro": (0.0, intro_end), "default": (intro_end, intro_end + hold)}
-        self.stages["outro"] = (intro_end + hold, self.duration)
+        self.stages = {
+            "intro": (0.0, intro_end),
+            "default": (intro_end, intro_end + hold),
+            "outro": (intro_end + hold, self.duration),
+        }
 
         transitions = self.bound.blueprint.transitions
         resting = Stage("")
-        opening = intro or default or ScheduledStage(resting, Animation(), self._cast("default", resting, False))
-        self._entries = [_Entry(opening, 0.0, 0.0)]
+        opening = intro or default or ScheduledStage(resting, Animation(), self._glyphs_for("default", resting, False))
+        self._entries = [_PlacedStage(opening, 0.0, 0.0)]
         if default:
             start = intro.turns[1] if intro and transitions.per_glyph and len(self.run) else intro_end
-            self._follow_with(
-                _Entry(default, start, min(transitions.intro_to_default, window.longest_stage) if intro else 0.0)
-            )
+            fade = min(transitions.intro_to_default, window.longest_stage) if intro else 0.0
+            self._follow_with(_PlacedStage(default, start, fade))
         if outro:
-            self._follow_with(_Entry(outro, intro_end + hold, min(transitions.default_to_outro, window.longest_stage)))
+            fade = min(transitions.default_to_outro, window.longest_stage)
+            self._follow_with(_PlacedStage(outro, intro_end + hold, fade))
 
-    def _follow_with(self, entry: _Entry) -> None:
+    def _follow_with(self, entry: _PlacedStage) -> None:
         arrived = float(np.max(entry.start)) + entry.fade
         if arrived <= EPSILON:
             self._entries = [entry]  # what plays at 0 also covers the time before it
@@ -129,7 +144,7 @@ class Timeline:
         self._entries.append(entry)
 
     @cached_property
-    def reveals(self) -> Array:
+    def reveals(self) -> GlyphFloats:
         """When each glyph's turn comes."""
         return self._opener.turns[0] if self._opener else np.zeros(len(self.run))
 
@@ -145,25 +160,25 @@ class Timeline:
         settings = self.bound.settings
         return Spans(spans, self.run, settings.flow.spans_in_turn, settings.effector) if spans else None
 
-    def evaluate(self, seconds: Array) -> States:
+    def evaluate(self, seconds: Seconds) -> States:
         """The channels that are not at rest, as arrays that broadcast to (times, glyphs). `seconds` must ascend."""
         edges = [edge for entry in self._entries for edge in (entry.since, entry.until)]
         cuts = sorted({0, len(seconds), *np.searchsorted(seconds, edges).tolist()})
-        parts = [(a, b, self._evaluate_stretch(seconds[a:b, None])) for a, b in pairwise(cuts)]
-        states = parts[0][2]
-        if len(parts) > 1:
+        stretches = [(a, b, self._evaluate_stretch(seconds[a:b, None])) for a, b in pairwise(cuts)]
+        states = stretches[0][2]
+        if len(stretches) > 1:
             states = {channel: np.empty((len(seconds), len(self.run)), np.float32) for channel in self.channels}
-            for a, b, part in parts:
+            for a, b, stretch in stretches:
                 for channel, values in states.items():
-                    values[a:b] = value(part, channel)
+                    values[a:b] = value(stretch, channel)
         if self._spans:
             self._spans.apply(states, seconds[:, None], seconds[:, None] + self.origin)
         if self.spoken:
             self.spoken.apply(states, seconds[:, None])
         return states
 
-    def _evaluate_stretch(self, times: Array) -> States:
-        """Times over which the same stages are heard."""
+    def _evaluate_stretch(self, times: TimeColumn) -> States:
+        """Times over which the same stages play."""
         first, *fading_in = (entry for entry in self._entries if entry.since <= times[0, 0] < entry.until)
         now = times + self.origin
         states = first.stage.evaluate(times - first.start, now)
@@ -174,16 +189,15 @@ class Timeline:
             states = cross_fade(states, entry.stage.evaluate(own, now), share)
         return states
 
-    def pieces(self, seconds: Array) -> Array:
+    def pieces(self, seconds: Seconds) -> Integers:
         """A number per time and glyph that changes where the glyph's pose jumps, and only there."""
         times = seconds[:, None]
-        total = 100_003 * self._spans.jumps_passed(times) if self._spans else np.zeros((1, 1), np.int64)
-        # Unequal factors, so that jumps in two stages cannot cancel.
-        for factor, entry in zip((1, 101, 10_007), self._entries, strict=False):
+        total = _SPAN_WEIGHT * self._spans.jumps_passed(times) if self._spans else np.zeros((1, 1), np.int64)
+        for factor, entry in zip(_STAGE_WEIGHTS, self._entries, strict=False):
             if entry.stage.has_jumps:
                 total = total + factor * entry.stage.jumps_passed(
                     np.clip(times, entry.since, entry.until) - entry.start
                 )
             if not entry.fade and entry.since > -math.inf:
-                total = total + 31 * factor * (times >= entry.start - EPSILON)
+                total = total + _CUT_WEIGHT * factor * (times >= entry.start - EPSILON)
         return total

@@ -7,12 +7,14 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..model.channels import Array
+from ..model.arrays import GlyphFloats, Integers
 from ..model.settings import Tweak
 from ..text.glyph_run import GlyphRun
-from .schedule import Cast
+from .schedule import AnimatedGlyphs
 
-_BY_CHARACTER = 400  # longer changes are compared by words, and very long ones by lines
+# Changes of up to this many characters are compared by characters, then by words, and beyond that by lines.
+_BY_CHARACTER = 400
+_BY_WORD = 20_000
 
 
 def _alike(first: str, second: str) -> int:
@@ -21,13 +23,18 @@ def _alike(first: str, second: str) -> int:
     return next((index for index, (a, b) in pairs if a != b), min(len(first), len(second)))
 
 
-def _match(old: str, new: str, found: Array, old_at: int = 0, new_at: int = 0) -> None:
+def _match(old: str, new: str, found: Integers, old_at: int = 0, new_at: int = 0) -> None:
     """Note in `found` where each character of `old` is in `new`."""
     size = max(len(old), len(new))
-    piece = r"[^\n]*\n|[^\n]+" if size > 20_000 else r"\w{1,40}|\s+|." if size > _BY_CHARACTER else r"(?s)."
-    parts = [re.findall(piece, text) for text in (old, new)]
-    old_starts, new_starts = ([0, *itertools.accumulate(map(len, one))] for one in parts)
-    for a, b, length in difflib.SequenceMatcher(None, parts[0], parts[1], size > _BY_CHARACTER).get_matching_blocks():
+    if size > _BY_WORD:
+        token = r"[^\n]*\n|[^\n]+"
+    elif size > _BY_CHARACTER:
+        token = r"\w{1,40}|\s+|."
+    else:
+        token = r"(?s)."
+    tokens = [re.findall(token, text) for text in (old, new)]
+    old_starts, new_starts = ([0, *itertools.accumulate(map(len, one))] for one in tokens)
+    for a, b, length in difflib.SequenceMatcher(None, tokens[0], tokens[1], size > _BY_CHARACTER).get_matching_blocks():
         count = old_starts[a + length] - old_starts[a]
         found[old_at + old_starts[a] :][:count] = new_at + new_starts[b] + np.arange(count)
 
@@ -41,23 +48,28 @@ def followed(tweaks: tuple[Tweak, ...], old: str, new: str) -> list[Tweak | None
     if max(len(old), len(new)) > _BY_CHARACTER:
         head = _alike(old, new)
         tail = _alike(old[head:][::-1], new[head:][::-1])
-        found[:head], found[len(old) - tail :] = np.arange(head), np.arange(len(new) - tail, len(new))
+        found[:head] = np.arange(head)
+        found[len(old) - tail :] = np.arange(len(new) - tail, len(new))
     _match(old[head : len(old) - tail], new[head : len(new) - tail], found, head, head)
     kept = (found[tweak.first : tweak.first + tweak.count] for tweak in tweaks)
-    places = (part[part >= 0].tolist() for part in kept)
+    places = (indices[indices >= 0].tolist() for indices in kept)
     return [
         replace(tweak, first=place[0], count=place[-1] - place[0] + 1) if place else None
         for tweak, place in zip(tweaks, places, strict=True)
     ]
 
 
-def tweaked(cast: Cast, tweaks: tuple[Tweak, ...], stage: str, run: GlyphRun, source: Array) -> Cast:
+def tweaked(
+    glyphs: AnimatedGlyphs, tweaks: tuple[Tweak, ...], stage: str, run: GlyphRun, source: Integers
+) -> AnimatedGlyphs:
     """`source` has the typed index of each of the run's characters."""
     own = [tweak for tweak in tweaks if tweak.stage in ("all", stage)]
     if not own:
-        return cast
-    typed, delay, skip = source[run.starts], np.zeros(len(run)), np.zeros(len(run), bool)
-    changes: dict[str, tuple[Array, Array]] = {}
+        return glyphs
+    typed = source[run.starts]
+    delay = np.zeros(len(run))
+    skip = np.zeros(len(run), bool)
+    changes: dict[str, tuple[GlyphFloats, GlyphFloats]] = {}
     for tweak in own:
         chosen = slice(*np.searchsorted(typed, (tweak.first, tweak.first + tweak.count)))
         delay[chosen] += tweak.delay
@@ -66,4 +78,4 @@ def tweaked(cast: Cast, tweaks: tuple[Tweak, ...], stage: str, run: GlyphRun, so
             factor, added = changes.setdefault(tweak.channel, (np.ones_like(delay, "f4"), np.zeros_like(delay, "f4")))
             factor[chosen] *= tweak.multiply
             added[chosen] = added[chosen] * tweak.multiply + tweak.add
-    return replace(cast, delay=delay, skip=skip, tweaks=changes)
+    return replace(glyphs, delay=delay, skip=skip, tweaks=changes)
