@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from ..model.channels import Array
+from ..model.arrays import Floats, Integers, Values
 from ..text.glyph_run import GlyphRun
 
 
-def _extreme(values: Array, group: Array) -> Array:
+def _extreme(values: Floats | Integers, group: Integers) -> Integers:
     """For each item, the index of the item of its group with the least value. Groups ascend."""
     order = np.lexsort((values, group))
     return order[np.searchsorted(group, group)]
@@ -28,7 +28,8 @@ class AnchorBoxes:
         # On a curve the box lies along the unit's middle glyph.
         first, last = (_extreme(np.where(measured, way * own, np.inf), unit) for way in (1, -1))
         middle = np.maximum.accumulate(np.where(measured, own, 0))[(first + last) // 2]
-        frame, base = heading[middle], origin[middle]
+        frame = heading[middle]
+        base = origin[middle]
         left, right = (((origin + heading * glyphs["ink"][:, side] - base) / frame).real for side in (0, 1))
         baseline = ((origin - base) / frame).imag if anchor == "text" else np.zeros(len(run))
 
@@ -41,17 +42,20 @@ class AnchorBoxes:
 
 
 class LineSpacing:
+    """How letter spacing moves glyphs along their lines, while each line keeps its alignment."""
+
     def __init__(self, run: GlyphRun) -> None:
         # From left to right.
         self._order = np.argsort(run.glyphs["place"], kind="stable")
         self._is_reordered = bool((np.diff(self._order) < 0).any())
-        line, own = run.glyphs["line"][self._order], np.arange(len(run))
+        line = run.glyphs["line"][self._order]
+        own = np.arange(len(run))
         self._first = np.searchsorted(line, line)
         self._last = _extreme(np.where(run.counted("character")[self._order], -own, 0), line)
         self._opens = ((own < self._last) & run.counted("character", True)[self._order]).astype(np.float32)
         self._align = run.align
 
-    def shifts(self, spacing: Array) -> Array:
+    def shifts(self, spacing: Values) -> Floats:
         """How far each glyph moves along its line. `spacing` broadcasts to (times, glyphs)."""
         if self._is_reordered:
             spacing = np.atleast_2d(spacing * np.ones(len(self._order), np.float32))[:, self._order]

@@ -1,17 +1,18 @@
 """Where each glyph is: the channels of scale, shear, rotation, translation and spacing, about its pivot."""
 
-from typing import Any
-
 import numpy as np
 
-from ..model.channels import Array, States, value
+from ..model.arrays import GlyphFloats, Values
+from ..model.channels import States, value
 from ..text.glyph_run import GlyphRun
 from .anchors import AnchorBoxes, LineSpacing
 
-Vector = tuple[Any, Any, Any]
+Vector = tuple[Values, Values, Values]
+
+_LEAST_SCALE = 1e-6  # to divide by
 
 
-def _turn(a: Any, b: Any, cos: Any, sin: Any) -> tuple[Any, Any]:
+def _turn(a: Values, b: Values, cos: Values, sin: Values) -> tuple[Values, Values]:
     return a * cos - b * sin, a * sin + b * cos
 
 
@@ -29,10 +30,15 @@ class Linear:
     def is_planar(self) -> bool:
         return not self._turns.keys() & {"x", "y"}
 
-    def __call__(self, x: Any, y: Any, z: Any) -> Vector:
-        x, y, z = x * self.scale[0], y * self.scale[1], z and z * self.scale[2]
+    def __call__(self, x: Values, y: Values, z: Values) -> Vector:
+        x, y = x * self.scale[0], y * self.scale[1]
+        if z:  # a plain 0 costs less than an array of them
+            z = z * self.scale[2]
         across, upward = self.shear
-        x, y = x if across is None else x + across * y, y if upward is None else y + upward * x
+        sheared_x = x if across is None else x + across * y
+        if upward is not None:
+            y = y + upward * x
+        x = sheared_x
         if "x" in self._turns:
             y, z = _turn(y, z, *self._turns["x"])
         if "y" in self._turns:
@@ -41,9 +47,10 @@ class Linear:
             x, y = _turn(x, y, *self._turns["z"])
         return x, y, z
 
-    def quaternion(self, half_heading: tuple[Array, Array] | None) -> tuple[Any, Any, Any, Any]:
+    def quaternion(self, half_heading: tuple[GlyphFloats, GlyphFloats] | None) -> tuple[Values, Values, Values, Values]:
         z = self._halves.get("z", (1.0, 0.0))
-        z = z if half_heading is None else _turn(*z, *half_heading)
+        if half_heading is not None:
+            z = _turn(*z, *half_heading)
         if "x" not in self._halves and "y" not in self._halves:
             return z[0], 0.0, 0.0, z[1]
         (cx, sx), (cy, sy) = (self._halves.get(axis, (1.0, 0.0)) for axis in "xy")
@@ -51,14 +58,16 @@ class Linear:
         i, j = _turn(sx * cy, cx * sy, *z)
         return w, i, j, k
 
-    def shear_first(self) -> tuple[Any, Any]:
+    def shear_first(self) -> tuple[Values, Values]:
         """The shear that, applied before the scale, equals the channel's applied after it."""
-        x, y = (np.where(np.abs(factor) < 1e-6, np.float32(1e-6), factor) for factor in self.scale[:2])
+        x, y = (np.where(np.abs(factor) < _LEAST_SCALE, np.float32(_LEAST_SCALE), factor) for factor in self.scale[:2])
         across, upward = self.shear
         return 0.0 if across is None else across * y / x, 0.0 if upward is None else upward * x / y
 
 
 class Placer:
+    """Works out how far the channels move each glyph of a run from its resting place."""
+
     def __init__(self, run: GlyphRun, anchor: str, tracks: set[str]) -> None:
         self._em = run.em
         self.x, self.y = np.ascontiguousarray(run.glyphs["origin"].T)
@@ -68,14 +77,15 @@ class Placer:
         self._boxes = AnchorBoxes(run, anchor) if tracks & {"rotation", "scale", "shear"} else None
         if self._boxes:
             own_frame = np.exp(-1j * self.angle)
-            parts = (self._boxes.corner - (self.x + 1j * self.y), self._boxes.across, self._boxes.up)
-            self._box = np.array([[(p * own_frame).real, (p * own_frame).imag] for p in parts], np.float32)
+            box = (self._boxes.corner - (self.x + 1j * self.y), self._boxes.across, self._boxes.up)
+            turned = [vector * own_frame for vector in box]
+            self._box = np.array([[vector.real, vector.imag] for vector in turned], np.float32)
 
-    def shifts(self, states: States) -> Any:
+    def shifts(self, states: States) -> Values:
         """How far letter spacing pushes each glyph along its line."""
         return self._spacing.shifts(value(states, "letter_spacing")) * self._em if self._spacing else 0.0
 
-    def offsets(self, states: States, linear: Linear, shift: Any) -> Vector:
+    def offsets(self, states: States, linear: Linear, shift: Values) -> Vector:
         """How far each glyph's origin is from its resting place, in the glyph's own frame."""
         x, y, z = (states[name] * self._em if (name := f"translation.{axis}") in states else 0.0 for axis in "xyz")
         if self._spacing:
@@ -92,7 +102,7 @@ class Placer:
         moved = linear(pivot_x, pivot_y, 0.0)
         return x + pivot_x - moved[0], y + pivot_y - moved[1], z if linear.is_planar else z - moved[2]
 
-    def place(self, x: Any, y: Any) -> tuple[Any, Any]:
+    def place(self, x: Values, y: Values) -> tuple[Values, Values]:
         """An offset in the glyph's own frame, as a place in the text's space."""
         if self.half_heading:
             x, y = _turn(x, y, np.cos(self.angle), np.sin(self.angle))
