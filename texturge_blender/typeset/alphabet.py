@@ -1,9 +1,10 @@
 """Characters as Blender draws them in a text's fonts, each set alone at the origin."""
 
 from collections.abc import Iterable
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
+from bpy.types import Depsgraph, TextCurve
 
 from ..core.drawing.outlines import Catalogue, Contour
 from .scratch import Scratch
@@ -14,19 +15,26 @@ STYLE = ("use_bold", "use_italic", "use_small_caps")
 # A character, and each of STYLE.
 Styled = tuple[str, bool, bool, bool]
 _CAPITAL: Styled = ("H", False, False, False)
+_USUAL_CAP_HEIGHT = 0.7  # em, for a font with no H
 
 
 class Letter(NamedTuple):
+    """A character's outline about its own origin, and how far it moves the next one along."""
+
     contours: list[Contour]
     advance: float
 
 
 class Alphabet:
-    def __init__(self, curve: Any, depsgraph: Any, catalogue: Catalogue) -> None:
-        self._curve, self._depsgraph, self._memory = curve, depsgraph, catalogue.memory
+    """The letters of a text's fonts, each measured once and kept in the catalogue's memory."""
+
+    def __init__(self, curve: TextCurve, depsgraph: Depsgraph, catalogue: Catalogue) -> None:
+        self._curve = curve
+        self._depsgraph = depsgraph
+        self._memory = catalogue.memory
         self.letters: dict[Styled, Letter] = catalogue.memory.setdefault("letters", {})
 
-    def _set(self, content: Content, **settings: Any) -> list[tuple[int, Contour]]:
+    def _set(self, content: Content, **settings: float | str) -> list[tuple[int, Contour]]:
         with Scratch(self._depsgraph) as scratch:
             alone = scratch.new("FONT")
             for name in (*FONTS, "size", "shear", "small_caps_scale"):
@@ -56,7 +64,7 @@ class Alphabet:
     def cap_height(self) -> float:
         self.learn(())
         tops = [contour.corners.imag.max() for contour in self.letters[_CAPITAL].contours]
-        return float(max(tops, default=0.7 * self._curve.size))
+        return float(max(tops, default=_USUAL_CAP_HEIGHT * self._curve.size))
 
     @property
     def rise(self) -> float:

@@ -5,12 +5,12 @@ matching points give its place, turn and size in the text. This takes linear tim
 """
 
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
+from bpy.types import Depsgraph, Object
 
 from ..core.drawing.outlines import Catalogue, Contour, Part
-from ..core.model.channels import Array
+from ..core.model.arrays import Flags, Floats, GlyphRecords, Integers, Points
 from ..core.text.glyph_run import GLYPH, GlyphRun, cluster_starts
 from . import paths
 from .alphabet import STYLE, Alphabet, Styled
@@ -21,15 +21,17 @@ from .splines import contour_of
 _UNDERLINE_INDEX = 1000  # what Blender adds to an underline's character index
 UNDERLINE_DROP = 0.05  # em between the underline position and the underline's top
 ALIGN = {"CENTER": 0.5, "RIGHT": 1.0}
+_LINE_STEP = 0.01  # em; a baseline that moves by more begins a new line
+_GRID = 4000  # steps per em, to which the points of a shape are compared
 
 
 @dataclass
 class _Placement:
-    """Per character. `origin` is NaN for one that draws nothing."""
+    """Where Blender put each character. `origin` is NaN for one that draws nothing."""
 
-    origin: Array
-    heading: Array
-    has_letter: Array
+    origin: Points
+    heading: Points
+    has_letter: Flags
     underlines: dict[int, Contour]
     scale: float
 
@@ -39,13 +41,18 @@ def styled_characters(content: Content) -> list[Styled]:
 
 
 class BlenderLayout:
-    def __init__(self, text: Any, depsgraph: Any, catalogue: Catalogue) -> None:
+    """Lays out glyph runs exactly as Blender sets the text object."""
+
+    def __init__(self, text: Object, depsgraph: Depsgraph, catalogue: Catalogue) -> None:
         """`text` is the evaluated object."""
-        self._text, self._depsgraph, self._catalogue = text, depsgraph, catalogue
+        self._text = text
+        self._depsgraph = depsgraph
+        self._catalogue = catalogue
         self._alphabet = Alphabet(text.data, depsgraph, catalogue)
 
     def lay_out(self, contents: list[Content]) -> list[GlyphRun]:
-        text, runs = self._text, []
+        text = self._text
+        runs = []
         styled = [styled_characters(content) for content in contents]
         self._alphabet.learn(character for characters in styled for character in characters)
         with Scratch(self._depsgraph) as scratch:
@@ -66,12 +73,16 @@ class BlenderLayout:
         return runs
 
     def _run(self, content: Content, styled: list[Styled], placed: _Placement, flat: _Placement) -> GlyphRun:
-        curve, starts = self._text.data, cluster_starts(content.body)
+        curve = self._text.data
+        starts = cluster_starts(content.body)
         glyphs = np.zeros(len(starts), GLYPH)
-        glyphs["start"], glyphs["place"], glyphs["style"] = starts, np.arange(len(starts)), content.styles[starts]
+        glyphs["start"] = starts
+        glyphs["place"] = np.arange(len(starts))
+        glyphs["style"] = content.styles[starts]
         glyphs["line"] = _lines(content.body, flat.origin.imag, curve.size)[starts]
         self._gather(glyphs, content, styled, placed)
-        cap_height, line_height = self._alphabet.cap_height * placed.scale, curve.size * curve.space_line * placed.scale
+        cap_height = self._alphabet.cap_height * placed.scale
+        line_height = curve.size * curve.space_line * placed.scale
         return GlyphRun(content.body, glyphs, curve.size, cap_height, line_height, ALIGN.get(curve.align_x, 0.0))
 
     def spares(self, contents: list[Content], like: GlyphRun) -> list[int]:
@@ -79,25 +90,28 @@ class BlenderLayout:
         self._alphabet.learn(character for content in contents for character in styled_characters(content))
         numbers = []
         for content in contents:
-            count, glyphs = len(content.body), np.zeros(1, GLYPH)
+            count = len(content.body)
+            glyphs = np.zeros(1, GLYPH)
             scale = like.cap_height / self._alphabet.cap_height
             placed = _Placement(np.zeros(count, complex), np.ones(count, complex), np.ones(count, bool), {}, scale)
             self._gather(glyphs, content, styled_characters(content), placed)
             numbers.append(int(glyphs["shape"][0]))
         return numbers
 
-    def _place(self, text: Any, styled: list[Styled]) -> _Placement:
+    def _place(self, text: Object, styled: list[Styled]) -> _Placement:
         curve = text.data
         # The first point of a character's first contour, and the point farthest from it.
         marks = self._catalogue.memory.setdefault("marks", {})
         for character in set(styled) - marks.keys():
-            for contour in self._alphabet.letters[character].contours[:1]:
-                far = int(np.abs(contour.corners - contour.corners[0]).argmax())
-                marks[character] = (far, contour.corners[0], contour.corners[far])
+            if contours := self._alphabet.letters[character].contours:
+                corners = contours[0].corners
+                far = int(np.abs(corners - corners[0]).argmax())
+                marks[character] = (far, corners[0], corners[far])
 
         found, underlines = {}, {}
         for spline in text.to_curve(self._depsgraph).splines:
-            index, points = spline.character_index, spline.bezier_points
+            index = spline.character_index
+            points = spline.bezier_points
             if not points:
                 underlines[index - _UNDERLINE_INDEX] = contour_of(spline)
             elif index not in found:
@@ -111,22 +125,27 @@ class BlenderLayout:
         factor = np.divide(far_point - first, span, out=np.ones_like(span), where=span != 0)
         scale = float(np.median(np.abs(factor))) if curve.overflow == "SCALE" and found else 1.0
         letters = np.array(list(found), np.intp)
-        origin, heading = np.full(len(styled), complex(np.nan, np.nan)), np.ones(len(styled), complex)
+        origin = np.full(len(styled), complex(np.nan, np.nan))
+        heading = np.ones(len(styled), complex)
         if curve.follow_curve:
             heading[letters] = np.exp(1j * np.angle(factor))
         origin[letters] = first - alone_first * heading[letters] * scale
         has_letter = ~np.isnan(origin)
 
         drop = (curve.underline_position - UNDERLINE_DROP) * curve.size * scale
-        for index in (index for index in underlines if not has_letter[index]):
-            top_right, top_left = underlines[index].corners[2:]
+        for index, underline in underlines.items():
+            if has_letter[index]:
+                continue
+            top_right, top_left = underline.corners[2:]
             heading[index] = np.exp(1j * np.angle(top_right - top_left)) if curve.follow_curve else 1
             origin[index] = top_left - 1j * drop * heading[index]
         return _Placement(origin, heading, has_letter, underlines, scale)
 
-    def _gather(self, glyphs: Array, content: Content, styled: list[Styled], placed: _Placement) -> None:
+    def _gather(self, glyphs: GlyphRecords, content: Content, styled: list[Styled], placed: _Placement) -> None:
         """Give each glyph its origin and shape."""
-        em, letters, cap_height = self._text.data.size, self._alphabet.letters, self._alphabet.cap_height
+        em = self._text.data.size
+        letters = self._alphabet.letters
+        cap_height = self._alphabet.cap_height
         drawn = np.flatnonzero(~np.isnan(placed.origin))
         owners = np.searchsorted(glyphs["start"], drawn, side="right") - 1
         members: dict[int, list[int]] = {}
@@ -135,52 +154,53 @@ class BlenderLayout:
 
         materials, faux = (content.formats[name].tolist() for name in ("material_index", "faux"))
         origins, headings, has_letter = placed.origin.tolist(), placed.heading.tolist(), placed.has_letter.tolist()
-        scale, used = round(placed.scale, 5), []
+        scale = round(placed.scale, 5)
+        used = []
         pieces: list[tuple[list[Contour], int, int, complex, complex]] = []
 
         def shape() -> tuple[Part, ...]:
-            parts = (
-                (Part(tuple(paths.faux(lines, style, cap_height)), at), move) for lines, style, at, *move in pieces
+            return tuple(
+                Part(tuple(paths.faux(contours, style, cap_height)), material).moved(factor, offset)
+                for contours, style, material, factor, offset in pieces
             )
-            return tuple(part.moved(*move) for part, move in parts)
 
         for indices in members.values():
-            origin, back = origins[indices[0]], 1 / headings[indices[0]]
+            origin = origins[indices[0]]
+            back = 1 / headings[indices[0]]
             key: list[object] = [scale]
             pieces.clear()
             for index in indices:
                 if has_letter[index]:
-                    turn, offset = headings[index] * back, (origins[index] - origin) * back
+                    turn = headings[index] * back
+                    offset = (origins[index] - origin) * back
                     pieces.append(
                         (letters[styled[index]].contours, faux[index], materials[index], turn * placed.scale, offset)
                     )
-                    key += [
-                        styled[index],
-                        faux[index],
-                        materials[index],
-                        index == indices[0] or _rounded([turn, offset / em]),
-                    ]
+                    key += [styled[index], faux[index], materials[index]]
+                    if index != indices[0]:
+                        key.append(_rounded([turn, offset / em]))
                 if underline := placed.underlines.get(index):
                     pieces.append(([underline], 0, materials[index], back, -origin * back))
                     key += [materials[index], _rounded((underline.corners - origin) * back / em)]
             used.append(self._catalogue.number(tuple(key), shape))
 
-        inked, leads = list(members), [indices[0] for indices in members.values()]
+        inked = list(members)
+        leads = [indices[0] for indices in members.values()]
         glyphs["shape"][inked] = used
         glyphs["origin"][inked] = np.column_stack([placed.origin[leads].real, placed.origin[leads].imag])
         glyphs["angle"][inked] = np.angle(placed.heading[leads])
 
 
-def _lines(body: str, baseline: Array, em: float) -> Array:
+def _lines(body: str, baseline: Floats, em: float) -> Integers:
     """A rising number per character that is the same within a line."""
     opens = np.zeros(len(body) + 1, np.int32)
     opens[1:] = np.frombuffer(body.encode("utf-32-le"), "<u4") == ord("\n")
     drawn = np.flatnonzero(~np.isnan(baseline))
     typed = np.cumsum(opens)[drawn]
-    opens[drawn[1:]] |= (np.abs(np.diff(baseline[drawn])) > 0.01 * em) & (np.diff(typed) == 0)
+    opens[drawn[1:]] |= (np.abs(np.diff(baseline[drawn])) > _LINE_STEP * em) & (np.diff(typed) == 0)
     return np.cumsum(opens[:-1])
 
 
-def _rounded(points: Any) -> bytes:
-    """Equal for points within a quarter of a thousandth, so that rounding errors do not multiply the shapes."""
-    return np.rint(np.asarray(points, complex).view(float) * 4000).astype(np.int64).tobytes()
+def _rounded(points: Points | list[complex]) -> bytes:
+    """Equal for points within a step of the grid, so that rounding errors do not multiply the shapes."""
+    return np.rint(np.asarray(points, complex).view(float) * _GRID).astype(np.int64).tobytes()

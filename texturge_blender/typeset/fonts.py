@@ -9,9 +9,10 @@ import os
 import re
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING
 
 import bpy
+from bpy.types import VectorFont
 
 from ..core.formats.files import written_whole
 from ..core.model import fingerprint
@@ -19,7 +20,12 @@ from ..core.model.errors import TexturgeError, unknown
 from ..core.model.settings import Typography
 from ..core.text import writing
 
+if TYPE_CHECKING:
+    import uharfbuzz
+    from fontTools.ttLib import TTFont
+
 _LIBRARIES = ("uharfbuzz", "fontTools", "brotli", "bidi", "uniseg", "budoux")
+# Ids in a font's name table.
 _FAMILY, _STYLE, _FULL_NAME, _WIDER_FAMILY, _WIDER_STYLE = 1, 2, 4, 16, 17
 _SETTING = re.compile(r"([+-]?)([A-Za-z0-9]{1,4})(?:=(-?\d{1,6}(?:\.\d+)?))?")
 _FOLDERS = (
@@ -27,6 +33,8 @@ _FOLDERS = (
     *("~/Library/Fonts", "/Library/Fonts", "/System/Library/Fonts"),
     *("$LOCALAPPDATA/Microsoft/Windows/Fonts", "$WINDIR/Fonts"),
 )
+_HEADER_BYTES = 4096  # of a WOFF file, which hold enough to tell it from any other
+_MOST_NAMED = 8  # missing characters that a message lists
 Variations = tuple[tuple[str, float], ...]
 
 
@@ -43,22 +51,30 @@ def settings_in(typed: str, example: str) -> dict[str, float]:
     for item in re.sub(r"\s*=\s*", "=", typed).replace(",", " ").split():
         if not (match := _SETTING.fullmatch(item)):
             raise TexturgeError(f'"{item[:40]}" is no OpenType setting. Write them like this: {example}')
-        found[match[2]] = float(match[3] or match[1] != "-")
+        sign, tag, value = match.groups()
+        if value:
+            found[tag] = float(value)
+        else:
+            found[tag] = 0.0 if sign == "-" else 1.0
     return found
 
 
 class Face:
-    def __init__(self, blob: Any, index: int, name: str) -> None:
+    """One typeface of a font file, with the characters that it covers and its variable axes."""
+
+    def __init__(self, blob: "uharfbuzz.Blob", index: int, name: str) -> None:
         import uharfbuzz
 
-        self._blob, self.name, self.face = blob, name, uharfbuzz.Face(blob, index)
+        self._blob = blob
+        self.name = name
+        self.face = uharfbuzz.Face(blob, index)
         self.characters = frozenset(self.face.unicodes)
         if not self.face.glyph_count or not {"glyf", "CFF ", "CFF2"} & set(self.face.table_tags):
             raise damaged(name)
         self.axes = {axis.tag: axis for axis in self.face.axis_infos}
 
     @functools.lru_cache(256)  # noqa: B019 (faces live as long as their own cache keeps them)
-    def font(self, variations: Variations = ()) -> Any:
+    def font(self, variations: Variations = ()) -> "uharfbuzz.Font":
         import uharfbuzz
 
         font = uharfbuzz.Font(self.face)
@@ -73,15 +89,19 @@ class Face:
         face = self
         values: dict[str, float] = {}
         if wanted := typography.instance.strip().casefold():
-            options: dict[str, Any] = {
+            options: dict[str, Face | list[float]] = {
                 self.face.get_name(one.subfamily_name_id) or "": one.design_coords for one in self.face.named_instances
             }
-            members = (Face(self._blob, index, self.name) for index in range(self.face.count * (self.face.count > 1)))
-            options |= {member.face.get_name(_FULL_NAME) or "": member for member in members}
+            if self.face.count > 1:
+                members = (Face(self._blob, index, self.name) for index in range(self.face.count))
+                options |= {member.face.get_name(_FULL_NAME) or "": member for member in members}
             found = next((option for name, option in options.items() if name.casefold() == wanted), None)
             if found is None:
                 raise unknown("instance", typography.instance, options, self.name)
-            face, values = (found, {}) if isinstance(found, Face) else (self, dict(zip(self.axes, found, strict=True)))
+            if isinstance(found, Face):
+                face = found
+            else:
+                values = dict(zip(self.axes, found, strict=True))
         for tag, value in settings_in(typography.axes, "wght=650 wdth=80").items():
             if tag not in face.axes:
                 raise unknown("axis", tag, face.axes, self.name)
@@ -93,20 +113,18 @@ class Face:
         if tag not in self.axes or not amount:
             return variations
         axis = self.axes[tag]
-        now = dict(variations).get(tag, axis.default_value)
-        return tuple(
-            {
-                **dict(variations),
-                tag: now + abs(amount) * ((axis.max_value if amount > 0 else axis.min_value) - now),
-            }.items()
-        )
+        values = dict(variations)
+        now = values.get(tag, axis.default_value)
+        end = axis.max_value if amount > 0 else axis.min_value
+        values[tag] = now + abs(amount) * (end - now)
+        return tuple(values.items())
 
 
 def damaged(name: str) -> TexturgeError:
     return TexturgeError(f"{name} is damaged or is not a font. Give a TTF, OTF, TTC or WOFF2 file.")
 
 
-def _tables(data: bytes) -> Any:
+def _tables(data: bytes) -> "TTFont":
     from fontTools.ttLib import TTFont
 
     logging.getLogger("fontTools").setLevel(logging.ERROR)
@@ -115,7 +133,9 @@ def _tables(data: bytes) -> Any:
 
 def _unpacked(data: bytes, name: str) -> bytes:
     """HarfBuzz reads no WOFF. Unpacking takes a second or two, so the result is kept in the user's folder."""
-    kept = Path(bpy.utils.user_resource("DATAFILES", path="texturge"), f"{fingerprint.of(data[:4096], len(data))}.ttf")
+    kept = Path(
+        bpy.utils.user_resource("DATAFILES", path="texturge"), f"{fingerprint.of(data[:_HEADER_BYTES], len(data))}.ttf"
+    )
     with contextlib.suppress(OSError):
         return kept.read_bytes()
     result = io.BytesIO()
@@ -140,7 +160,7 @@ def _open(source: bytes | tuple[str, int], name: str) -> Face | None:
     return Face(uharfbuzz.Blob(_unpacked(data, name) if data.startswith(b"wOF") else data), 0, name)
 
 
-def face_of(font: Any) -> Face | None:
+def face_of(font: VectorFont | None) -> Face | None:
     """None for a PostScript font, such as the built-in one, which only Blender reads."""
     if font is None or font.filepath == "<builtin>":
         return None
@@ -182,7 +202,7 @@ def bundled_face(character: str) -> Face | None:
     return _open((str(path), 0), path.name) if path else None
 
 
-def missing(text: str, fonts: Iterable[Any], is_shaped: bool) -> str:
+def missing(text: str, fonts: Iterable[VectorFont], is_shaped: bool) -> str:
     """The characters that would be drawn as boxes. In its own layout, Blender falls back only for its own font."""
     if text.isascii() or why_not_shaped():
         return ""
@@ -208,16 +228,15 @@ def installed(family: str) -> dict[str, tuple[Path, str]]:
             for name, style in ((_FAMILY, _STYLE), (_WIDER_FAMILY, _WIDER_STYLE), (_FULL_NAME, _STYLE)):
                 if face.get_name(name):
                     styles = families.setdefault(face.get_name(name), {})
-                    styles.setdefault(
-                        (face.get_name(style) or "regular").casefold().replace("oblique", "italic"), entry
-                    )
+                    style_name = (face.get_name(style) or "regular").casefold().replace("oblique", "italic")
+                    styles.setdefault(style_name, entry)
     found = next((styles for name, styles in families.items() if name.casefold() == family.strip().casefold()), None)
     if found is None:
         raise unknown("font file or installed family", family, families)
     return found
 
 
-def has_axis(font: Any, tag: str) -> bool:
+def has_axis(font: VectorFont | None, tag: str) -> bool:
     try:
         return tag in getattr(face_of(font), "axes", ())
     except OSError:  # the file is gone, but the shapes were saved
@@ -225,5 +244,7 @@ def has_axis(font: Any, tag: str) -> bool:
 
 
 def lacking(characters: str) -> str:
-    listed = ", ".join(f"{one} (U+{ord(one):04X})" for one in characters[:8]) + "..." * (len(characters) > 8)
+    listed = ", ".join(f"{one} (U+{ord(one):04X})" for one in characters[:_MOST_NAMED])
+    if len(characters) > _MOST_NAMED:
+        listed += "..."
     return f"The font lacks {listed}. Choose another, or add a fallback font that has them."

@@ -2,26 +2,33 @@
 
 import math
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
+from bpy.types import Object, TextBox, TextCurve
 
-from ..core.model.channels import Array
+from ..core.model.arrays import Flags, Floats, Points
 from .blender_layout import ALIGN
 
 _VERTICAL = {"CENTER": 0.5, "BOTTOM_BASELINE": 1.0, "BOTTOM": 1.0}
+_OVERHANG = 1e-6  # by which rounding may push a line out of its box
+_LEAST_SCALE = 1e-3  # to which a text shrinks to fit
+_SCALE_PRECISION = 1e-4
+_LEAST_CHORD = 1e-3  # along a curve, to find the direction of a piece with no width
 
 
 @dataclass(frozen=True)
 class Paragraph:
-    """Per piece, in reading order."""
+    """The measures of a paragraph's pieces, in reading order."""
 
-    widths: Array
-    is_space: Array
-    may_open: Array  # may begin a line
+    widths: Floats
+    is_space: Flags
+    may_open: Flags  # may begin a line
 
 
 class Line(NamedTuple):
+    """A range of a paragraph's pieces, and the text box and the row in which it is set."""
+
     paragraph: int
     first: int
     stop: int
@@ -30,35 +37,43 @@ class Line(NamedTuple):
     row: int
 
 
-def _lines(paragraphs: list[Paragraph], boxes: list[Any], scale: float, pitch: float, wraps: bool) -> list[Line]:
+def _lines(paragraphs: list[Paragraph], boxes: list[TextBox], scale: float, pitch: float, wraps: bool) -> list[Line]:
     lines: list[Line] = []
     box = row = 0
     for number, paragraph in enumerate(paragraphs):
-        ends, count, first = np.cumsum(paragraph.widths) * scale, len(paragraph.widths), 0
+        ends = np.cumsum(paragraph.widths) * scale
+        count = len(paragraph.widths)
+        first = 0
         solid, opens = np.flatnonzero(~paragraph.is_space), np.flatnonzero(paragraph.may_open)
         while first < count:
             if row >= _rows_in(boxes[box], pitch * scale) and box + 1 < len(boxes):
-                box, row = box + 1, 0
+                box += 1
+                row = 0
             stop = count
             if boxes[box].width and wraps:
-                fits = np.searchsorted(ends, (ends[first - 1] if first else 0) + boxes[box].width + 1e-6, side="right")
+                fits = np.searchsorted(
+                    ends, (ends[first - 1] if first else 0) + boxes[box].width + _OVERHANG, side="right"
+                )
                 over = np.searchsorted(solid, max(fits, first + 1))
                 if over < len(solid):  # a word too long for the box is cut
                     before = opens[: np.searchsorted(opens, solid[over], side="right")]
                     stop = int(before[-1] if len(before) and before[-1] > first else solid[over])
             last = np.searchsorted(solid, stop) - 1
-            lines.append(Line(number, first, stop, max(int(solid[last]) + 1 if last >= 0 else 0, first), box, row))
-            first, row = stop, row + 1
+            inked = int(solid[last]) + 1 if last >= 0 else 0
+            lines.append(Line(number, first, stop, max(inked, first), box, row))
+            first = stop
+            row += 1
     return lines
 
 
-def _rows_in(box: Any, pitch: float) -> float:
+def _rows_in(box: TextBox, pitch: float) -> float:
     return max(math.floor(box.height / pitch + 1e-4), 1) if box.height and pitch > 0 else math.inf
 
 
-def broken(paragraphs: list[Paragraph], curve: Any) -> tuple[list[Line], float]:
+def broken(paragraphs: list[Paragraph], curve: TextCurve) -> tuple[list[Line], float]:
     """The lines, and the scale that the overflow setting gives them."""
-    boxes, pitch = list(curve.text_boxes), curve.size * curve.space_line
+    boxes = list(curve.text_boxes)
+    pitch = curve.size * curve.space_line
     shrinks = curve.overflow == "SCALE"
 
     def fit(scale: float) -> list[Line]:
@@ -73,22 +88,28 @@ def broken(paragraphs: list[Paragraph], curve: Any) -> tuple[list[Line], float]:
             for one in lines
         )
         return whole and all(
-            (one.row + 1) * pitch * scale <= (boxes[one.box].height or math.inf) + 1e-6 for one in lines
+            (one.row + 1) * pitch * scale <= (boxes[one.box].height or math.inf) + _OVERHANG for one in lines
         )
 
-    low, high = (1e-3, 1.0) if shrinks and not fits(1.0) else (1.0, 1.0)
-    while high - low > 1e-4:
+    low = high = 1.0
+    if shrinks and not fits(1.0):
+        low = _LEAST_SCALE
+    while high - low > _SCALE_PRECISION:
         middle = (low + high) / 2
-        low, high = (middle, high) if fits(middle) else (low, middle)
+        if fits(middle):
+            low = middle
+        else:
+            high = middle
     lines = fit(low)
     if curve.overflow == "TRUNCATE":
         lines = [line for line in lines if line.row < _rows_in(boxes[line.box], pitch)]
     return lines, low
 
 
-def baselines(lines: list[Line], curve: Any, scale: float, rise: float) -> list[float]:
+def baselines(lines: list[Line], curve: TextCurve, scale: float, rise: float) -> list[float]:
     """`rise` is how far Blender's vertical alignment moves a single line with no box."""
-    pitch, share = curve.size * curve.space_line * scale, _VERTICAL.get(curve.align_y, 0.0)
+    pitch = curve.size * curve.space_line * scale
+    share = _VERTICAL.get(curve.align_y, 0.0)
     last_rows = {line.box: line.row for line in lines}
     tops = {}
     for number, last_row in last_rows.items():
@@ -99,10 +120,11 @@ def baselines(lines: list[Line], curve: Any, scale: float, rise: float) -> list[
     return [tops[line.box] - line.row * pitch for line in lines]
 
 
-def spread(line: Line, paragraph: Paragraph, curve: Any, scale: float) -> tuple[float, Array]:
+def spread(line: Line, paragraph: Paragraph, curve: TextCurve, scale: float) -> tuple[float, Floats]:
     """Where the line begins, and the width of each of its pieces once it is aligned."""
     box = curve.text_boxes[line.box]
-    widths, inked = paragraph.widths[line.first : line.stop] * scale, line.inked - line.first
+    widths = paragraph.widths[line.first : line.stop] * scale
+    inked = line.inked - line.first
     slack = box.width - widths[:inked].sum()
     if box.width and curve.align_x == "FLUSH" and inked > 1:
         widths[: inked - 1] += slack / (inked - 1)
@@ -113,7 +135,7 @@ def spread(line: Line, paragraph: Paragraph, curve: Any, scale: float) -> tuple[
     return box.x + curve.offset_x + slack * ALIGN.get(curve.align_x, 0.0), widths
 
 
-def bent(origins: Array, widths: Array, text: Any) -> tuple[Array, Array]:
+def bent(origins: Points, widths: Floats, text: Object) -> tuple[Points, Floats]:
     """Origins and angles along the text's curve. A text that is longer than its curve is squeezed to fit it."""
     guide = text.data.follow_curve
     mesh = guide.to_mesh()
@@ -131,9 +153,10 @@ def bent(origins: Array, widths: Array, text: Any) -> tuple[Array, Array]:
         path = np.append(path, path[0])
     path = path * (guide.matrix_world.to_scale()[0] / (text.matrix_world.to_scale()[0] or 1))
     lengths = np.append(0, np.cumsum(np.abs(np.diff(path))))
-    left, extent = origins.real.min(), max((origins.real + widths).max() - origins.real.min(), 1e-9)
+    left = origins.real.min()
+    extent = max((origins.real + widths).max() - left, 1e-9)
     factor = lengths[-1] / extent if extent > lengths[-1] or text.data.align_x == "FLUSH" else 1.0
     along = (origins.real - left) * factor + (lengths[-1] - extent * factor) * ALIGN.get(text.data.align_x, 0.0)
-    start, end = (np.interp(at, lengths, path) for at in (along, along + np.maximum(widths * factor, 1e-3)))
+    start, end = (np.interp(at, lengths, path) for at in (along, along + np.maximum(widths * factor, _LEAST_CHORD)))
     angles = np.angle(end - start)
     return start + 1j * origins.imag * np.exp(1j * angles), angles

@@ -3,17 +3,26 @@
 import contextlib
 import functools
 import importlib.util
-from collections.abc import Iterable
-from typing import Any
+from collections.abc import Callable, Iterable
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from ..core.drawing.outlines import FREE, VECTOR, Contour
-from ..core.model.channels import Array
+from ..core.model.arrays import Flags
+
+if TYPE_CHECKING:
+    from pathops import Path
 
 # Skia's tolerances suit coordinates in the hundreds.
 UNITS = 2000
-_FAUX_BOLD, FAUX_SLANT = 0.028, 0.2  # growth in cap heights, and shear
+# The bits of a style.
+BOLD = 1
+ITALIC = 2
+_FAUX_BOLD = 0.028  # growth, in cap heights
+FAUX_SLANT = 0.2  # shear
+_MITER_LIMIT = 4
+_NUDGES = (0.0, 0.07, -0.13, 0.29)  # in Skia's units
 _SCATTERED = np.arange(1, 161)[:, None] * (0.7548777, 0.5698403) % 1  # evenly, over a square
 
 
@@ -32,8 +41,8 @@ class Pen:
         self._start = self._at = 0j
 
     def moveTo(self, point: tuple[float, float]) -> None:
-        self._segments, self._start = [], complex(*point)
-        self._at = self._start
+        self._segments = []
+        self._start = self._at = complex(*point)
 
     def _add(self, leaving: complex, arriving: complex, end: complex, kind: int) -> None:
         if end != self._at or kind == FREE:
@@ -61,7 +70,7 @@ class Pen:
         self._segments = []
 
 
-def path_of(contours: Iterable[Contour], em: float, even_odd: bool = False) -> Any:
+def path_of(contours: Iterable[Contour], em: float, even_odd: bool = False) -> "Path":
     import pathops
 
     path = pathops.Path(fillType=pathops.FillType.EVEN_ODD if even_odd else pathops.FillType.WINDING)
@@ -70,25 +79,33 @@ def path_of(contours: Iterable[Contour], em: float, even_odd: bool = False) -> A
         rows = (controls * (UNITS / em)).view(float).tolist()
         path.moveTo(*rows[0][:2])
         for row, is_line in zip(rows, straight.tolist(), strict=True):
-            path.lineTo(*row[6:]) if is_line else path.cubicTo(*row[2:])
+            if is_line:
+                path.lineTo(*row[6:])
+            else:
+                path.cubicTo(*row[2:])
         path.close()
     return path
 
 
-def contours_of(path: Any, em: float) -> list[Contour]:
+def contours_of(path: "Path", em: float) -> list[Contour]:
     pen = Pen(em / UNITS)
     path.convertConicsToQuads()
-    draw: dict[str, Any] = {"MOVE": pen.moveTo, "LINE": pen.lineTo, "QUAD": pen.qCurveTo, "CUBIC": pen.curveTo}
+    draw: dict[str, Callable[..., None]] = {
+        "MOVE": pen.moveTo,
+        "LINE": pen.lineTo,
+        "QUAD": pen.qCurveTo,
+        "CUBIC": pen.curveTo,
+    }
     for verb, points in path:
         draw.get(verb.name, pen.closePath)(*points)
     return pen.contours
 
 
-def _inside(path: Any, points: list[tuple[float, ...]]) -> Array:
+def _inside(path: "Path", points: list[tuple[float, ...]]) -> Flags:
     return np.fromiter(map(path.contains, points), bool, len(points))
 
 
-def combined(first: Any, second: Any, operation: str) -> Any:
+def combined(first: "Path | None", second: "Path | None", operation: str) -> "Path | None":
     """`operation` is UNION, DIFFERENCE or INTERSECTION. None if Skia gives up.
 
     Where edges coincide, Skia now and then loses a whole letter without a word. So the result is checked at scattered
@@ -102,7 +119,7 @@ def combined(first: Any, second: Any, operation: str) -> Any:
     points = list(map(tuple, (_SCATTERED * (right - left, top - bottom) + (left, bottom)).tolist()))
     a, b = _inside(first, points), _inside(second, points)
     expected = {"UNION": a | b, "DIFFERENCE": a & ~b, "INTERSECTION": a & b}[operation]
-    for nudge in (0.0, 0.07, -0.13, 0.29):
+    for nudge in _NUDGES:
         with contextlib.suppress(pathops.PathOpsError):
             result = pathops.op(
                 first, second.transform(translateX=nudge, translateY=0.7 * nudge), getattr(pathops.PathOp, operation)
@@ -112,7 +129,7 @@ def combined(first: Any, second: Any, operation: str) -> Any:
     return None
 
 
-def grown(path: Any, by: float, is_sharp: bool = False) -> Any:
+def grown(path: "Path", by: float, is_sharp: bool = False) -> "Path | None":
     """Widened on every side by `by` em."""
     import pathops
 
@@ -123,7 +140,7 @@ def grown(path: Any, by: float, is_sharp: bool = False) -> Any:
         2 * abs(by) * UNITS,
         pathops.LineCap.ROUND_CAP,
         pathops.LineJoin.MITER_JOIN if is_sharp else pathops.LineJoin.ROUND_JOIN,
-        4,
+        _MITER_LIMIT,
     )
     edge.convertConicsToQuads()
     edge.fillType = pathops.FillType.WINDING
@@ -146,10 +163,10 @@ def overlap(first: list[Contour], second: list[Contour], em: float) -> bool:
 
 
 def faux(contours: list[Contour], style: int, cap_height: float) -> list[Contour]:
-    """Bold (1), italic (2) or both, made from a regular letter."""
-    if style & 1 and contours and available():
+    """BOLD, ITALIC or both, made from a regular letter."""
+    if style & BOLD and contours and available():
         bold = grown(path_of(contours, cap_height), _FAUX_BOLD, is_sharp=True)
         contours = contours if bold is None else contours_of(bold, cap_height)
-    return (
-        [one.slanted(FAUX_SLANT).moved(1, -FAUX_SLANT * cap_height / 3) for one in contours] if style & 2 else contours
-    )
+    if style & ITALIC:
+        return [one.slanted(FAUX_SLANT).moved(1, -FAUX_SLANT * cap_height / 3) for one in contours]
+    return contours
