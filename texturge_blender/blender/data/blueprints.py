@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 import bpy
+from bpy.types import Action, ActionChannelbag, ActionSlot, Object, PropertyGroup, TextCurve
 
 from ...core.formats import presets
 from ...core.model.blueprint import FORMAT, STAGES, Animation, Blueprint, Layer, Preview, Stage, Transitions
@@ -22,25 +23,23 @@ presets.user_folder = Path(
 )
 
 
-def create(blueprint: Blueprint, rate: float) -> Any:
+def create(blueprint: Blueprint, rate: float) -> Action:
     """A new data-block. Its keys are placed in frames at `rate`."""
     blueprint = presets.copied_into(blueprint)
-    action: Any = bpy.data.actions.new(blueprint.name or "Blueprint")
+    action = bpy.data.actions.new(blueprint.name or "Blueprint")
     action.layers.new("Layers").strips.new(type="KEYFRAME")
     data = action.texturge
-    data.version, data.rate = FORMAT, blueprint.frame_rate or rate
+    data.version = FORMAT
+    data.rate = blueprint.frame_rate or rate
     try:
         ids = {animation.name.casefold(): add_animation(action, animation).id for animation in blueprint.animations}
     except TexturgeError:
         bpy.data.actions.remove(action)
         raise
     exact = Exact(data.exact)
-    for target, source in (
-        (data, blueprint),
-        (data.transitions, blueprint.transitions),
-        (data.preview, blueprint.preview),
-    ):
-        stored.write(target, source, exact)
+    stored.write(data, blueprint, exact)
+    stored.write(data.transitions, blueprint.transitions, exact)
+    stored.write(data.preview, blueprint.preview, exact)
     for name, stage in blueprint.stages.items():
         getattr(data, name).animation = ids[stage.animation.casefold()]
         getattr(data, name).parameters = json.dumps(stage.parameters) if stage.parameters else ""
@@ -49,7 +48,7 @@ def create(blueprint: Blueprint, rate: float) -> Any:
     return action
 
 
-def add_animation(action: Any, animation: Animation) -> Any:
+def add_animation(action: Action, animation: Animation) -> PropertyGroup:
     data = action.texturge
     taken = [*(item.id for item in data.animations), *(getattr(data, name).animation for name in STAGES)]
     item = data.animations.add()
@@ -62,7 +61,7 @@ def add_animation(action: Any, animation: Animation) -> Any:
     return item
 
 
-def add_layer(action: Any, animation: Any, layer: Layer) -> Any:
+def add_layer(action: Action, animation: PropertyGroup, layer: Layer) -> PropertyGroup:
     data = action.texturge
     exact = Exact(data.exact)
     slot = action.slots.new("OBJECT", layer.name or "Layer")
@@ -76,27 +75,27 @@ def add_layer(action: Any, animation: Any, layer: Layer) -> Any:
     return item
 
 
-def assign(action: Any, text: Any) -> None:
+def assign(action: Action, text: Object) -> None:
     """Written this way, it does not make Blender fill the whole text again."""
     text.texturge.property_unset("blueprint")
     text.texturge["blueprint"] = action
     edited.add(text.session_uid)
 
 
-def give(action: Any, text: Any) -> None:
+def give(action: Action, text: Object) -> None:
     """Make it this text's own: a duplicate of the text gets a copy, and it goes with the text's animation."""
     assign(action, text)
     text.texturge.token = action.texturge.token = uuid.uuid4().hex
 
 
-def discard(action: Any) -> None:
+def discard(action: Action) -> None:
     if action and action.texturge.token and not action.users and not action.library:
         bpy.data.actions.remove(action)
 
 
-def part_duplicates(texts: list[Any]) -> None:
+def part_duplicates(texts: list[Object]) -> None:
     """Of the texts that call one blueprint their own, the first keeps it. Linked duplicates go on sharing."""
-    owners: dict[Any, Any] = {}
+    owners: dict[Action, TextCurve] = {}
     for text in texts:
         action = text.texturge.blueprint
         is_own = text.texturge.token == action.texturge.token != "" and not (action.library or action.use_fake_user)
@@ -104,14 +103,14 @@ def part_duplicates(texts: list[Any]) -> None:
             give(action.copy(), text)
 
 
-def remove_layer(animation: Any, index: int) -> None:
+def remove_layer(animation: PropertyGroup, index: int) -> None:
     if slot := slot_of(animation.layers[index]):
         animation.id_data.slots.remove(slot)
     animation.layers.remove(index)
     animation.active_layer = min(animation.active_layer, max(len(animation.layers) - 1, 0))
 
 
-def remove_animation(action: Any, index: int) -> None:
+def remove_animation(action: Action, index: int) -> None:
     data = action.texturge
     while data.animations[index].layers:
         remove_layer(data.animations[index], 0)
@@ -122,33 +121,37 @@ def remove_animation(action: Any, index: int) -> None:
     data.active_animation = min(data.active_animation, max(len(data.animations) - 1, 0))
 
 
-def active_animation(action: Any) -> Any:
+def active_animation(action: Action) -> PropertyGroup:
+    """The animation being edited, or None."""
     data = action.texturge
     return data.animations[data.active_animation] if 0 <= data.active_animation < len(data.animations) else None
 
 
-def active_layer(action: Any) -> Any:
+def active_layer(action: Action) -> PropertyGroup:
+    """The layer being edited, or None."""
     animation = active_animation(action)
-    return (
-        animation.layers[animation.active_layer]
-        if animation and 0 <= animation.active_layer < len(animation.layers)
-        else None
-    )
+    if animation and 0 <= animation.active_layer < len(animation.layers):
+        return animation.layers[animation.active_layer]
+    return None
 
 
-def slot_of(layer: Any) -> Any:
+def slot_of(layer: PropertyGroup) -> ActionSlot:
+    """The Action slot of a stored layer; None if it was deleted in Blender's editors."""
     return next((slot for slot in layer.id_data.slots if slot.handle == layer.slot), None)
 
 
-def bag_of(layer: Any) -> Any:
+def bag_of(layer: PropertyGroup) -> ActionChannelbag:
     """The F-curves of a stored layer; None if they were deleted in Blender's editors."""
     slot = slot_of(layer)
+    if slot is None:
+        return None
     strips = (strip for stack in layer.id_data.layers for strip in stack.strips)
-    return slot and next((strip.channelbag(slot) for strip in strips), None)
+    return next((strip.channelbag(slot) for strip in strips), None)
 
 
-def read_layer(layer: Any) -> Layer:
-    data, bag = layer.id_data.texturge, bag_of(layer)
+def read_layer(layer: PropertyGroup) -> Layer:
+    data = layer.id_data.texturge
+    bag = bag_of(layer)
     exact = Exact(data.exact)
     fields = stored.fields(layer, Layer, exact)
     fields["bind"] = tuple(one for one in fields.get("bind", ()) if one.target and one.parameter)  # not half-made ones
@@ -156,7 +159,7 @@ def read_layer(layer: Any) -> Layer:
     return Layer(fcurves.read(bag, data.rate, exact) if bag else (), **fields)
 
 
-def read_animation(animation: Any) -> Animation:
+def read_animation(animation: PropertyGroup) -> Animation:
     return Animation(
         tuple(map(read_layer, animation.layers)),
         **stored.fields(animation, Animation, Exact(animation.id_data.texturge.exact)),
@@ -169,11 +172,11 @@ def unused_name(name: str, taken: Iterable[str]) -> str:
     return next(candidate for candidate in candidates if candidate.casefold() not in used)
 
 
-def _values_of(stage: Any) -> tuple[tuple[str, Any], ...]:
+def _values_of(stage: PropertyGroup) -> tuple[tuple[str, object], ...]:
     return tuple((name, tuple(v) if isinstance(v, list) else v) for name, v in json.loads(stage.parameters or "[]"))
 
 
-def read(action: Any) -> Blueprint:
+def read(action: Action) -> Blueprint:
     data = action.texturge
     if data.version > FORMAT:
         raise TexturgeError(f'The blueprint "{action.name}" was saved by a newer Texturge. Update Texturge.')
@@ -185,7 +188,8 @@ def read(action: Any) -> Blueprint:
         animations[item.id] = replace(read_animation(item), name=name)
     stages: dict[str, Any] = {}
     for name in STAGES:
-        if (own := getattr(data, name)).animation in animations:
+        own = getattr(data, name)
+        if own.animation in animations:
             stage = Stage(animations[own.animation].name, _values_of(own), **stored.fields(own, Stage, exact))
             loops = stage.loops if name == "default" else max(stage.loops, 1)
             stages[name] = replace(stage, loops=loops, cps=stage.cps if stage.duration is None else None)

@@ -1,7 +1,9 @@
 """Edits of a stored blueprint that take more than one step."""
 
+import itertools
 from dataclasses import replace
-from typing import Any
+
+from bpy.types import Action, Object, PropertyGroup
 
 from ...core.formats import presets
 from ...core.model.blueprint import STAGES, Animation, Curve, Key, Layer, default_blend
@@ -11,8 +13,11 @@ from ..read import text_settings
 from . import blueprints, fcurves
 from .precision import Exact
 
+_NEW_STAGGER = 0.05  # seconds, of a new layer
+_NEW_CUE_SECONDS = 2
 
-def add_animation(action: Any, animation: Animation) -> Any:
+
+def add_animation(action: Action, animation: Animation) -> PropertyGroup:
     data = action.texturge
     name = blueprints.unused_name(animation.name, (item.name for item in data.animations))
     item = blueprints.add_animation(action, replace(animation, name=name))
@@ -20,10 +25,11 @@ def add_animation(action: Any, animation: Animation) -> Any:
     return item
 
 
-def set_stage(text: Any, stage_name: str, name: str, is_preset: bool) -> None:
+def set_stage(text: Object, stage_name: str, name: str, is_preset: bool) -> None:
     """Play an animation of the blueprint, a copy of a preset or, with no name, nothing."""
     action = text.texturge.blueprint
-    data, preset = action.texturge, presets.find(name) if is_preset else None
+    data = action.texturge
+    preset = presets.find(name) if is_preset else None
     if is_preset and preset is None:
         raise unknown("preset", name, presets.names())
     before = getattr(data, stage_name).animation
@@ -32,14 +38,23 @@ def set_stage(text: Any, stage_name: str, name: str, is_preset: bool) -> None:
         for one in data.animations
         if one.name == name and (not preset or blueprints.read_animation(one) == preset.animation)
     )
-    item = next(alike, None) or (preset and add_animation(action, preset.animation))
+    item = next(alike, None)
+    if item is None and preset:
+        item = add_animation(action, preset.animation)
     if name and not item:
         raise unknown("animation", name, (one.name for one in data.animations))
-    stage, chosen = getattr(data, stage_name), item.id if item else 0
+    stage = getattr(data, stage_name)
+    chosen = item.id if item else 0
     if chosen == before:
         return
-    natural = preset.stage if preset else "intro" if chosen == data.intro.animation else stage_name
-    stage.animation, stage.parameters = chosen, ""
+    if preset:
+        natural = preset.stage
+    elif chosen == data.intro.animation:
+        natural = "intro"
+    else:
+        natural = stage_name
+    stage.animation = chosen
+    stage.parameters = ""
     stage.direction = "reverse" if {natural, stage_name} == {"intro", "outro"} else "forward"
     text_settings.reset_parameters(text, f"{stage_name}.")
     if all(getattr(data, other).animation != before for other in STAGES):
@@ -49,54 +64,62 @@ def set_stage(text: Any, stage_name: str, name: str, is_preset: bool) -> None:
     data.active_animation = next((index for index, one in enumerate(data.animations) if one.id == chosen), 0)
 
 
-def add_layer(action: Any, source: Layer | None = None) -> None:
+def add_layer(action: Action, source: Layer | None = None) -> None:
     """A new layer, or a copy of `source`, after the active one."""
     animation = blueprints.active_animation(action)
     count = len(animation.layers)
-    layer = source or Layer(name="Layer", blend=default_blend(count), stagger=0.05)
+    layer = source or Layer(name="Layer", blend=default_blend(count), stagger=_NEW_STAGGER)
     name = blueprints.unused_name(layer.name or "Layer", (item.name for item in animation.layers))
     blueprints.add_layer(action, animation, replace(layer, name=name))
     animation.active_layer = min(animation.active_layer + 1, count)
     animation.layers.move(count, animation.active_layer)
 
 
-def tracks_of(layer: Any) -> list[str]:
+def tracks_of(layer: PropertyGroup) -> list[str]:
     bag = blueprints.bag_of(layer)
     paths = {fcurve.data_path for fcurve in bag.fcurves} if bag else set()
     return [name for name, track in TRACKS.items() if fcurves.ADDRESS[track.channels[0]][0] in paths]
 
 
-def add_track(layer: Any, name: str) -> None:
+def add_track(layer: PropertyGroup, name: str) -> None:
     if name in tracks_of(layer):
         raise TexturgeError(f"This layer has a {TRACKS[name].label} track already. Edit its keys.")
-    action, track = layer.id_data, TRACKS[name]
+    action = layer.id_data
+    track = TRACKS[name]
     if blueprints.slot_of(layer) is None:  # deleted in Blender's editors
         layer.slot = action.slots.new("OBJECT", layer.name or "Layer").handle
     bag = action.layers[0].strips[0].channelbag(blueprints.slot_of(layer), ensure=True)
     for channel in track.channels:
-        fcurves.write(
-            bag, Curve(channel, (Key(0.0, track.new_key(layer.blend), "bezier"),)), action.texturge.rate, Exact("")
-        )
+        curve = Curve(channel, (Key(0.0, track.new_key(layer.blend), "bezier"),))
+        fcurves.write(bag, curve, action.texturge.rate, Exact(""))
 
 
-def remove_track(layer: Any, name: str) -> None:
-    bag, path = blueprints.bag_of(layer), fcurves.ADDRESS[TRACKS[name].channels[0]][0]
-    for fcurve in [fcurve for fcurve in bag.fcurves if fcurve.data_path == path] if bag else ():
+def remove_track(layer: PropertyGroup, name: str) -> None:
+    bag = blueprints.bag_of(layer)
+    path = fcurves.ADDRESS[TRACKS[name].channels[0]][0]
+    if bag is None:
+        return
+    for fcurve in [fcurve for fcurve in bag.fcurves if fcurve.data_path == path]:
         bag.fcurves.remove(fcurve)
 
 
-def start_item(item: Any, listing: str, text: Any) -> None:
+def start_item(item: PropertyGroup, listing: str, text: Object) -> None:
     """Give a new item of a list values with which it works at once."""
     own = text.texturge
     animation = blueprints.active_animation(own.blueprint)
     if listing == "cues":
         start = max((cue.end for cue in own.cues[:-1]), default=0.0)
-        item.start, item.end, item.text, own.active_cue = start, start + 2, "Words", len(own.cues) - 1
+        item.start = start
+        item.end = start + _NEW_CUE_SECONDS
+        item.text = "Words"
+        own.active_cue = len(own.cues) - 1
     elif listing == "parameters":
         taken = [one.name for one in animation.parameters]
-        item["name"] = item.former_name = next(name for n in range(1, 99) if (name := f"amount-{n}") not in taken)
+        names = (f"amount-{number}" for number in itertools.count(1))
+        item["name"] = item.former_name = next(name for name in names if name not in taken)
         item.number = 1
     elif listing == "bind" and animation.parameters:
-        item.target, item.parameter = "weight", animation.parameters[-1].name
+        item.target = "weight"
+        item.parameter = animation.parameters[-1].name
     elif listing == "vary":
         item.channel = next(iter(tracks_of(blueprints.active_layer(own.blueprint))), "translation")

@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
+from bpy.types import ActionChannelbag, FCurve, FModifier, Keyframe
 
 from ...core.model import limits
 from ...core.model.blueprint import BACK, ELASTIC_PERIOD, Curve, Key, Modifier
@@ -16,27 +17,34 @@ from .precision import Exact
 _SIDES = {"in": "EASE_IN", "out": "EASE_OUT", "in-out": "EASE_IN_OUT"}
 _SIDE_OF = {stored: side for side, stored in _SIDES.items()}
 _MODIFIER_VIEW = ("active", "show_expanded")
-_TRACE_PER_FRAME, _TRACE_LIMIT = 16, 50_000
+_TRACE_PER_FRAME = 16  # samples of a curve that only Blender can evaluate
+_TRACE_LIMIT = 50_000
 
 ADDRESS = {
     channel: (f"texturge.tracks.{track.name}", track.channels.index(channel)) for channel, track in TRACK_OF.items()
 }
 
 
-def write(bag: Any, curve: Curve, rate: float, exact: Exact) -> None:
+def write(bag: ActionChannelbag, curve: Curve, rate: float, exact: Exact) -> None:
     path, index = ADDRESS[curve.channel]
-    fcurve, group = bag.fcurves.new(path, index=index), TRACK_OF[curve.channel].label
+    fcurve = bag.fcurves.new(path, index=index)
+    group = TRACK_OF[curve.channel].label
     fcurve.group = bag.groups.get(group) or bag.groups.new(group)
     fcurve.group.show_expanded = fcurve.group.show_expanded_graph = True
-    fcurve.mute, fcurve.extrapolation = curve.mute, curve.extrapolation.upper()
+    fcurve.mute = curve.mute
+    fcurve.extrapolation = curve.extrapolation.upper()
     fcurve.color_mode = "AUTO_RGB" if TRACK_OF[curve.channel].components else "AUTO_RAINBOW"
     fcurve.auto_smoothing = curve.smoothing.upper()
     points = fcurve.keyframe_points
     points.add(len(curve.keys))
     for point, key, following in zip(points, curve.keys, (*curve.keys[1:], curve.keys[-1]), strict=True):
-        frame, value = point.co = exact.store(key.time, rate), exact.store(key.value)
+        frame = exact.store(key.time, rate)
+        value = exact.store(key.value)
+        point.co = frame, value
         family, _, side = key.interpolation.partition("-")
-        point.interpolation, point.easing, point.back = family.upper(), _SIDES.get(side, "AUTO"), exact.store(key.back)
+        point.interpolation = family.upper()
+        point.easing = _SIDES.get(side, "AUTO")
+        point.back = exact.store(key.back)
         amplitude, period = _usual_swing(key, following)
         point.amplitude = amplitude if key.amplitude is None else exact.store(key.amplitude)
         point.period = period * rate if key.period is None else exact.store(key.period, rate)
@@ -53,21 +61,19 @@ def _usual_swing(key: Key, following: Key) -> tuple[float, float]:
     return abs(following.value - key.value), ELASTIC_PERIOD * (following.time - key.time)
 
 
-def read(bag: Any, rate: float, exact: Exact) -> tuple[Curve, ...]:
+def read(bag: ActionChannelbag, rate: float, exact: Exact) -> tuple[Curve, ...]:
     """The curves of one layer, in the order of the channels."""
     at = {(fcurve.data_path, fcurve.array_index): fcurve for fcurve in bag.fcurves if fcurve.keyframe_points}
     found = {channel: at[address] for channel, address in ADDRESS.items() if address in at}
     curves = [read_curve(channel, fcurve, rate, exact) for channel, fcurve in found.items()]
     length = max((curve.keys[-1].time for curve in curves), default=0.0)
-    return tuple(
-        replace(curve, traced=_trace(found[curve.channel], curve, length, rate))
-        if curve.modifiers or curve.extrapolation != "constant"
-        else curve
-        for curve in curves
-    )
+    for index, curve in enumerate(curves):
+        if curve.modifiers or curve.extrapolation != "constant":
+            curves[index] = replace(curve, traced=_trace(found[curve.channel], curve, length, rate))
+    return tuple(curves)
 
 
-def read_curve(channel: str, fcurve: Any, rate: float, exact: Exact, most: float = limits.VALUE) -> Curve:
+def read_curve(channel: str, fcurve: FCurve, rate: float, exact: Exact, most: float = limits.VALUE) -> Curve:
     if len(fcurve.keyframe_points) > limits.KEYS:
         raise TexturgeError(f"{channel} has more than {limits.KEYS:,} keys. Use Key > Density > Decimate on it.")
     # While a key is dragged it can pass or cover another.
@@ -93,7 +99,7 @@ def read_curve(channel: str, fcurve: Any, rate: float, exact: Exact, most: float
     )
 
 
-def _read_key(point: Any, rate: float, exact: Exact) -> Key:
+def _read_key(point: Keyframe, rate: float, exact: Exact) -> Key:
     frame, value = point.co
     name = point.interpolation.lower()
     if name not in ("linear", "constant", "bezier"):
@@ -109,7 +115,7 @@ def _read_key(point: Any, rate: float, exact: Exact) -> Key:
     return Key(exact.read(frame, rate), exact.read(value), name, left, right, (before, after), *types, back)
 
 
-def _trace(fcurve: Any, curve: Curve, length: float, rate: float) -> tuple[Key, ...]:
+def _trace(fcurve: FCurve, curve: Curve, length: float, rate: float) -> tuple[Key, ...]:
     """Straight segments along what Blender evaluates, with steps kept as steps."""
     count = min(math.ceil(length * rate * _TRACE_PER_FRAME), _TRACE_LIMIT)
     own = [key.time for key in curve.keys if key.time > 0]
@@ -124,7 +130,7 @@ def _trace(fcurve: Any, curve: Curve, length: float, rate: float) -> tuple[Key, 
     return (*keys, Key(times[-1], values[-1]))
 
 
-def _read_modifier(modifier: Any) -> Modifier:
+def _read_modifier(modifier: FModifier) -> Modifier:
     names = (name for name in rna.settable(modifier) if name not in _MODIFIER_VIEW)
     settings = {"type": modifier.type, **{name: rna.plain(getattr(modifier, name)) for name in names}}
     if modifier.type == "ENVELOPE":
@@ -132,7 +138,7 @@ def _read_modifier(modifier: Any) -> Modifier:
     return tuple(sorted(settings.items()))
 
 
-def _write_modifier(fcurve: Any, settings: dict[str, Any], place: str) -> None:
+def _write_modifier(fcurve: FCurve, settings: dict[str, Any], place: str) -> None:
     name = "type"
     try:
         modifier = fcurve.modifiers.new(settings.pop(name))

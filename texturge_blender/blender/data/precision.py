@@ -9,16 +9,20 @@ import json
 
 from ..rna import as_stored
 
+_MOST_DECIMALS = 6
+
 
 @functools.lru_cache(maxsize=4096)
 def shortest(stored: float, scale: float = 1.0, base: float = 0.0) -> float:
     """The shortest decimal d for which `base + d * scale` is stored as `stored`."""
     estimate = (stored - base) / scale
-    candidates = (round(estimate, digits) for digits in range(7))
+    candidates = (round(estimate, digits) for digits in range(_MOST_DECIMALS + 1))
     return next((number for number in candidates if as_stored(base + number * scale) == stored), estimate)
 
 
 class Exact:
+    """The numbers of one blueprint that 32 bits cannot hold, each by what it would be read as. It is saved as JSON."""
+
     def __init__(self, noted: str) -> None:
         self._noted: dict[float, float] = dict(json.loads(noted or "[]"))
 

@@ -5,10 +5,10 @@ added and reordered freely.
 """
 
 import zlib
-from typing import Any
 
 import bpy
 from bpy import props
+from bpy.types import ID, Context, PropertyGroup
 
 from ...core.model import blueprint, limits, settings
 from ...core.model.blueprint import VALUE_SPECS
@@ -18,7 +18,12 @@ from ...core.model.fields import Spec, listings, specs
 _OVERRIDABLE = {"LIBRARY_OVERRIDABLE"}
 _UNIT_RANGE = ("weight", "share")
 _LABELS = {"cps": "Glyphs per Second", "crossfade": "Cross Fade", "cjk": "CJK"}
-_CLASSES: list[Any] = []
+_CLASSES: list[type[PropertyGroup]] = []
+_CHOICE_NUMBERS = 2**23  # saved files depend on it
+_DEGREE_STEP = 100  # Blender counts a step in hundredths
+
+# What a function of bpy.props returns. Its class is private to Blender.
+_Property = object
 
 # The session_uid of each text whose settings were edited since they were read.
 edited: set[int] = set()
@@ -29,10 +34,10 @@ def label_of(name: str) -> str:
 
 
 def choice_number(choice: str) -> int:
-    return zlib.crc32(choice.encode()) % 2**23
+    return zlib.crc32(choice.encode()) % _CHOICE_NUMBERS
 
 
-def _touch(self: Any, _context: Any) -> None:
+def _touch(self: PropertyGroup, _context: Context) -> None:
     """Having a callback is what makes Blender report an edit that a script makes."""
     if isinstance(self.id_data, bpy.types.Object):
         edited.add(self.id_data.session_uid)
@@ -40,7 +45,7 @@ def _touch(self: Any, _context: Any) -> None:
         self.id_data.update_tag()
 
 
-def _common(label: str, description: str, **more: Any) -> dict[str, Any]:
+def _common(label: str, description: str, **more: object) -> dict[str, object]:
     return {
         "name": label,
         "description": description,
@@ -51,16 +56,14 @@ def _common(label: str, description: str, **more: Any) -> dict[str, Any]:
     }
 
 
-def property_for(field: str, spec: Spec, **more: Any) -> Any:
+def property_for(field: str, spec: Spec, **more: object) -> _Property:
     default = spec.suggestion if spec.default is None else spec.default
     keyable = {"options": {"ANIMATABLE"}} if spec.keyable else {}
     common = {**_common(label_of(field), spec.help, default=default, **keyable), **more}
     if spec.kind == "number":
         soft = {"soft_min": 0, "soft_max": 1} if field in _UNIT_RANGE else {}
-        step = 100 if field == "angle" else 1
-        return props.FloatProperty(
-            min=spec.low, max=spec.high, step=step, precision=3 - 2 * (step > 1), **soft, **common
-        )
+        step, precision = (_DEGREE_STEP, 1) if field == "angle" else (1, 3)
+        return props.FloatProperty(min=spec.low, max=spec.high, step=step, precision=precision, **soft, **common)
     if spec.kind == "integer":
         return props.IntProperty(min=int(spec.low), max=int(spec.high), **common)
     if spec.kind == "choice":
@@ -72,7 +75,9 @@ def property_for(field: str, spec: Spec, **more: Any) -> Any:
     if field == "file":
         common["subtype"] = "FILE_PATH"
         common["options"] = {"PATH_SUPPORTS_BLEND_RELATIVE"}
-    return (props.BoolProperty if spec.kind == "switch" else props.StringProperty)(**common)
+    if spec.kind == "switch":
+        return props.BoolProperty(**common)
+    return props.StringProperty(**common)
 
 
 def stored_fields(kind: type) -> dict[str, Spec]:
@@ -80,32 +85,41 @@ def stored_fields(kind: type) -> dict[str, Spec]:
     return {n: s for n, s in specs(kind).items() if kind is not blueprint.Blueprint or n not in ("name", "frame_rate")}
 
 
-def _values(**more: Any) -> dict[str, Any]:
+def _values(keyable: tuple[str, ...] = (), **more: object) -> dict[str, _Property]:
     """A property for each kind of value that a parameter can hold."""
-    keyable = more.pop("keyable", ())
     options = {kind: {"ANIMATABLE"} if kind in keyable else set() for kind in VALUE_SPECS}
     return {kind: property_for(kind, spec, options=options[kind], **more) for kind, spec in VALUE_SPECS.items()}
 
 
-def _group(name: str, kind: type | None = None, /, **members: Any) -> Any:
-    for field, spec in stored_fields(kind).items() if kind else ():
+def _fields_of(kind: type) -> dict[str, _Property]:
+    """The properties that hold a model's fields."""
+    members = {}
+    for field, spec in stored_fields(kind).items():
         if spec.kind == "value":
             members.update(_values(description=spec.help))
             continue
-        members.setdefault(field, property_for(field, spec))
+        members[field] = property_for(field, spec)
         if spec.default is None:
             members[f"use_{field}"] = property_for(field, Spec("switch", False, spec.help))
-    for field, listing in listings(kind).items() if kind else ():
-        members.setdefault(field, props.CollectionProperty(type=_LISTED[listing.item]))
+    for field, listing in listings(kind).items():
+        members[field] = props.CollectionProperty(type=_LISTED[listing.item])
+    return members
+
+
+def _group(name: str, kind: type | None = None, /, **members: _Property) -> type[PropertyGroup]:
+    """A property group with `members`, and with a property for each other field of the model `kind`."""
+    if kind:
+        for field, member in _fields_of(kind).items():
+            members.setdefault(field, member)
     _CLASSES.append(type(f"Texturge{name}", (bpy.types.PropertyGroup,), {"__annotations__": members}))
     return _CLASSES[-1]
 
 
-def _index(label: str, description: str) -> Any:
+def _index(label: str, description: str) -> _Property:
     return props.IntProperty(**_common(label, description))
 
 
-def _rename_parameter(self: Any, context: Any) -> None:
+def _rename_parameter(self: PropertyGroup, context: Context) -> None:
     """Its bindings follow it."""
     animation = self.id_data.path_resolve(self.path_from_id().rpartition(".")[0])
     for binding in (binding for layer in animation.layers for binding in layer.bind):
@@ -120,13 +134,21 @@ _PACES = [
     ("DURATION", "Duration", "Scaled to last a fixed time"),
     ("CPS", "Glyphs per Second", "Glyphs start at a fixed rate"),
 ]
+_NATURAL, _BY_DURATION, _BY_CPS = range(len(_PACES))
 
 
-def _set_pace(self: Any, value: int) -> None:
-    self.use_duration, self.use_cps = value == 1, value == 2
+def _get_pace(self: PropertyGroup) -> int:
+    if self.use_duration:
+        return _BY_DURATION
+    return _BY_CPS if self.use_cps else _NATURAL
 
 
-def _targets(self: Any, _context: Any, _typed: str) -> list[str]:
+def _set_pace(self: PropertyGroup, value: int) -> None:
+    self.use_duration = value == _BY_DURATION
+    self.use_cps = value == _BY_CPS
+
+
+def _targets(self: PropertyGroup, _context: Context, _typed: str) -> list[str]:
     from ...core.model.parameters import targets_of
     from .blueprints import read_layer
 
@@ -135,7 +157,9 @@ def _targets(self: Any, _context: Any, _typed: str) -> list[str]:
 
 _target = property_for("target", specs(blueprint.Binding)["target"], search=_targets)
 _parameter_name = property_for("name", specs(blueprint.Parameter)["name"], update=_rename_parameter)
-_LISTED: dict[type, Any] = {kind: _group(kind.__name__, kind) for kind in (blueprint.Variation, blueprint.Selector)}
+_LISTED: dict[type, type[PropertyGroup]] = {
+    kind: _group(kind.__name__, kind) for kind in (blueprint.Variation, blueprint.Selector)
+}
 _LISTED[blueprint.Binding] = _group("Binding", blueprint.Binding, target=_target)
 _LISTED[blueprint.Parameter] = _group(
     "Parameter", blueprint.Parameter, name=_parameter_name, former_name=props.StringProperty()
@@ -155,7 +179,7 @@ StageData = _group(
     parameters=props.StringProperty(description="The stage's own values for its animation's parameters, as JSON"),
     pace=props.EnumProperty(
         items=_PACES,
-        get=lambda self: 1 if self.use_duration else 2 * self.use_cps,
+        get=_get_pace,
         set=_set_pace,
         **_common("Playback", "What sets the stage's pace"),
     ),
@@ -177,37 +201,37 @@ BlueprintData = _group(
 )
 
 
-def _track_property(name: str) -> Any:
+def _track_property(name: str) -> _Property:
     track = TRACKS[name]
     common = {
         "name": track.label,
         "description": track.description,
         "precision": 3,
-        "step": 100 if name == "rotation" else 1,
+        "step": _DEGREE_STEP if name == "rotation" else 1,
     }
     if not track.components:
         return props.FloatProperty(default=track.rest, update=_touch, **common)
     size = len(track.components)
-    look = {"subtype": "COLOR", "soft_min": 0, "soft_max": 1} if track.is_color else {"subtype": "XYZ"}
-    return props.FloatVectorProperty(size=size, default=[track.rest] * size, update=_touch, **look, **common)
+    widget = {"subtype": "COLOR", "soft_min": 0, "soft_max": 1} if track.is_color else {"subtype": "XYZ"}
+    return props.FloatVectorProperty(size=size, default=[track.rest] * size, update=_touch, **widget, **common)
 
 
-def is_blueprint(action: Any) -> bool:
+def is_blueprint(action: ID | None) -> bool:
     return isinstance(action, bpy.types.Action) and action.is_property_set("texturge") and action.texturge.version > 0
 
 
-def _override(self: Any, context: Any) -> None:
+def _override(self: PropertyGroup, context: Context) -> None:
     self["overridden"] = True
     if self.kind in ("number", "angle"):
         self[self.kind] = min(max(getattr(self, self.kind), self.min), self.max)
     _touch(self, context)
 
 
-def _list(name: str, kind: type | None = None, /, **members: Any) -> Any:
+def _list(name: str, kind: type | None = None, /, **members: _Property) -> _Property:
     return props.CollectionProperty(type=_group(name, kind, **members), override=_OVERRIDABLE | {"USE_INSERTION"})
 
 
-def _pointer(kind: Any, label: str, description: str) -> Any:
+def _pointer(kind: type[ID], label: str, description: str) -> _Property:
     return props.PointerProperty(type=kind, **_common(label, description))
 
 

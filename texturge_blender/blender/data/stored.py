@@ -1,35 +1,40 @@
 """Copy a model's declared fields to and from its property group."""
 
-from typing import Any
+from collections.abc import Mapping
+from typing import Any, TypeVar
 
-from ...core.model.blueprint import VALUE_SPECS
+from bpy.types import Object, PropertyGroup
+
+from ...core.model.blueprint import VALUE_SPECS, Parameter
 from ...core.model.fields import Spec, listings
 from ...core.model.settings import GROUPS, checked
 from .precision import Exact
 from .properties import choice_number, edited, stored_fields
 
+_Model = TypeVar("_Model")
 
-def put(target: Any, name: str, spec: Spec, value: Any, exact: Exact) -> None:
+
+def put(target: PropertyGroup, name: str, spec: Spec, value: Any, exact: Exact) -> None:
     """Set a property without its callback, after which Blender would fill a whole text again."""
     if spec.kind == "color":
-        value = [exact.store(float(part)) for part in value]
+        value = [exact.store(float(component)) for component in value]
     elif spec.kind == "number":
         value = exact.store(float(value))
     target[name] = choice_number(value) if spec.kind == "choice" else value
 
 
-def get(source: Any, name: str, spec: Spec, exact: Exact) -> Any:
+def get(source: PropertyGroup, name: str, spec: Spec, exact: Exact) -> Any:
     value = getattr(source, name)
     if spec.kind == "color":
-        return tuple(exact.read(part) for part in value)
+        return tuple(exact.read(component) for component in value)
     return exact.read(value) if spec.kind == "number" else value
 
 
-def write(target: Any, model: Any, exact: Exact | None = None) -> None:
+def write(target: PropertyGroup, model: object, exact: Exact | None = None) -> None:
     exact = exact or Exact("")
     for name, spec in stored_fields(type(model)).items():
         value = getattr(model, name)
-        if spec.kind == "value":
+        if spec.kind == "value" and isinstance(model, Parameter):
             target["former_name"] = model.name
             put(target, model.kind, VALUE_SPECS[model.kind], value, exact)
         elif value != spec.default or (name in target and value is not None):
@@ -41,12 +46,16 @@ def write(target: Any, model: Any, exact: Exact | None = None) -> None:
             write(getattr(target, name).add(), item, exact)
 
 
-def fields(source: Any, kind: type, exact: Exact | None = None) -> dict[str, Any]:
-    exact, present, values = exact or Exact(""), set(source.keys()), {}
+def fields(source: PropertyGroup, kind: type, exact: Exact | None = None) -> dict[str, Any]:
+    exact = exact or Exact("")
+    present = set(source.keys())
+    values = {}
     for name, spec in stored_fields(kind).items():
         if spec.kind == "value":
             values[name] = get(source, source.kind, VALUE_SPECS[source.kind], exact)
-        elif name in present if spec.default is not None else source.get(f"use_{name}"):
+            continue
+        is_set = source.get(f"use_{name}") if spec.default is None else name in present
+        if is_set:
             values[name] = get(source, name, spec, exact)
     for name, listing in listings(kind).items():
         if name in present:
@@ -54,11 +63,11 @@ def fields(source: Any, kind: type, exact: Exact | None = None) -> dict[str, Any
     return values
 
 
-def read(source: Any, kind: type, exact: Exact | None = None) -> Any:
+def read(source: PropertyGroup, kind: type[_Model], exact: Exact | None = None) -> _Model:
     return kind(**fields(source, kind, exact))
 
 
-def update(text: Any, group: str, values: dict[str, Any]) -> None:
+def update(text: Object, group: str, values: Mapping[str, object]) -> None:
     """Check and set some fields of one of a text's groups of settings."""
     for name, value in checked(group, values).items():
         put(getattr(text.texturge, group), name, stored_fields(GROUPS[group])[name], value, Exact(""))

@@ -1,25 +1,36 @@
 """Build node trees from source, one expression per node."""
 
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Callable, Iterable, Mapping
+from typing import TypeAlias
 
 import bpy
+from bpy.types import ID, Node, NodeOutputs, NodeSocket, NodeTree
 
 # Custom property on a generated data-block: what it is. Names will not do, since appending a file renames things.
 MARK = "texturge_generated"
+# Nodes are laid out in columns, so that the tree can be read in the editor.
+_NODES_PER_COLUMN = 6
+_NODE_SPACING = 220
+
+# What feeds a socket: a link, the links of a multi-input socket, a constant, or None to leave it as it is.
+Input: TypeAlias = NodeSocket | list[NodeSocket] | ID | float | str | tuple[float, ...] | None
+# By a socket's name, or by its index among those that are enabled.
+Inputs = Mapping[str | int, Input]
 
 
 class Builder:
-    def __init__(self, tree: Any) -> None:
-        self.tree = tree
-        self._inputs: Any = None
+    """Adds nodes to a tree. Most methods return the new node's output, to be passed to the next."""
 
-    def node(self, kind: str, inputs: dict[str | int, Any] | None = None, **settings: Any) -> Any:
+    def __init__(self, tree: NodeTree) -> None:
+        self.tree = tree
+        self._inputs: Node | None = None
+
+    def node(self, kind: str, inputs: Inputs | None = None, **settings: object) -> Node:
         if kind == "GeometryNodeInputIndex" and (found := self.tree.nodes.get("Index")):
             return found  # each node adds 4 kB to a file
         node = self.tree.nodes.new(kind)
         count = len(self.tree.nodes)
-        node.location = (count // 6 * 220, count % 6 * -220)
+        node.location = (count // _NODES_PER_COLUMN * _NODE_SPACING, count % _NODES_PER_COLUMN * -_NODE_SPACING)
         for name, value in settings.items():  # first, since a data type decides which sockets exist
             setattr(node, name, value)
         sockets = [socket for socket in node.inputs if socket.enabled]
@@ -27,7 +38,7 @@ class Builder:
             self.feed(sockets[key] if isinstance(key, int) else next(s for s in sockets if s.name == key), value)
         return node
 
-    def feed(self, socket: Any, value: Any) -> None:
+    def feed(self, socket: NodeSocket, value: Input) -> None:
         if isinstance(value, list):  # a socket that takes many links
             for source in reversed(value):
                 self.tree.links.new(source, socket)
@@ -36,37 +47,37 @@ class Builder:
         elif value is not None:
             socket.default_value = value
 
-    def __call__(self, kind: str, inputs: dict[str | int, Any] | None = None, **settings: Any) -> Any:
+    def __call__(self, kind: str, inputs: Inputs | None = None, **settings: object) -> NodeSocket:
         """A new node's first output."""
         return next(socket for socket in self.node(kind, inputs, **settings).outputs if socket.enabled)
 
-    def math(self, operation: str, *operands: Any) -> Any:
+    def math(self, operation: str, *operands: Input) -> NodeSocket:
         return self("ShaderNodeMath", dict(enumerate(operands)), operation=operation)
 
-    def vector_math(self, operation: str, *operands: Any) -> Any:
+    def vector_math(self, operation: str, *operands: Input) -> NodeSocket:
         return self("ShaderNodeVectorMath", dict(enumerate(operands)), operation=operation)
 
-    def split(self, vector: Any) -> Any:
+    def split(self, vector: Input) -> NodeOutputs:
         return self.node("ShaderNodeSeparateXYZ", {0: vector}).outputs
 
-    def mix(self, kind: str, share: Any, first: Any, second: Any) -> Any:
+    def mix(self, kind: str, share: Input, first: Input, second: Input) -> NodeSocket:
         return self("ShaderNodeMix", {0: share, "A": first, "B": second}, data_type=kind)
 
-    def switch(self, kind: str, condition: Any, off: Any, on: Any) -> Any:
+    def switch(self, kind: str, condition: Input, off: Input, on: Input) -> NodeSocket:
         """Blender runs only the side that is chosen."""
         return self("GeometryNodeSwitch", {0: condition, 1: off, 2: on}, input_type=kind)
 
-    def attribute(self, kind: str, name: Any) -> Any:
+    def attribute(self, kind: str, name: Input) -> NodeSocket:
         return self("GeometryNodeInputNamedAttribute", {"Name": name}, data_type=kind)
 
-    def store(self, geometry: Any, kind: str, name: Any, value: Any, domain: str = "POINT") -> Any:
-        inputs: dict[str | int, Any] = {0: geometry, "Name": name, "Value": value}
+    def store(self, geometry: Input, kind: str, name: Input, value: Input, domain: str = "POINT") -> NodeSocket:
+        inputs: Inputs = {0: geometry, "Name": name, "Value": value}
         return self("GeometryNodeStoreNamedAttribute", inputs, data_type=kind, domain=domain)
 
-    def group(self, tree: Any, *inputs: Any) -> Any:
+    def group(self, tree: NodeTree, *inputs: Input) -> NodeSocket:
         return self("GeometryNodeGroup", dict(enumerate(inputs)), node_tree=tree)
 
-    def declare(self, **kinds: str) -> Any:
+    def declare(self, **kinds: str) -> list[NodeSocket]:
         """Add group inputs, each as name=socket type, and return their sockets."""
         for name, kind in kinds.items():
             self.tree.interface.new_socket(name, in_out="INPUT", socket_type=f"NodeSocket{kind}")
@@ -74,19 +85,21 @@ class Builder:
         return [self._inputs.outputs[name] for name in kinds]
 
 
-def generated(collection: Any, mark: str) -> Any:
-    """This file's own data-block with that mark, if there is one."""
+def generated(collection: Iterable[ID], mark: str) -> ID:
+    """This file's own data-block with that mark, or None."""
     return next((block for block in collection if block.get(MARK) == mark and not block.library), None)
 
 
-def geometry_group(name: str, output: str = "Geometry") -> Callable[[Callable[..., Any]], Callable[..., Any]]:
+def geometry_group(
+    name: str, output: str = "Geometry"
+) -> Callable[[Callable[..., NodeSocket]], Callable[..., NodeTree]]:
     """Turn a function that builds a group's output into one that finds or makes the group, one per set of words.
 
     A changed group needs a new `name`, since saved files keep the group that they were made with.
     """
 
-    def decorate(build: Callable[..., Any]) -> Callable[..., Any]:
-        def find_or_make(*words: str) -> Any:
+    def decorate(build: Callable[..., NodeSocket]) -> Callable[..., NodeTree]:
+        def find_or_make(*words: str) -> NodeTree:
             mark = " ".join((name, *words))
             tree = generated(bpy.data.node_groups, mark)
             if tree is None:

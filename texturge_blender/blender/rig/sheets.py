@@ -6,15 +6,25 @@ from mathutils.geometry import delaunay_2d_cdt
 from ...core.drawing import raster
 from ...core.drawing.features import BLURS
 from ...core.drawing.outlines import Contour, Part, Sheet
-from ...core.model.channels import Array
+from ...core.model.arrays import Image, Integers, Points
 from ...typeset import paths
 
 _ARC_STEPS = 4
+_HOLE_PROBES = 6  # points of a contour that are tested against the others
+_MERGE_DISTANCE = 1e-3  # in Skia's units, below which the triangulation joins two points
+_SMOOTH_TURN = 0.3  # radians; a stroke's corner that turns less gets a single point
+_FAN_STEP = 0.4  # radians between the points of a sharper one
+_CARD_MARGIN = 2.6  # around the ink, in standard deviations of the widest blur
+_LARGEST_CARD = 1000  # pixels
+# Pixels per em. Texts with very many shapes get coarser pictures, which bounds the memory.
+_FINE_DENSITY = 96
+_COARSE_DENSITY = 40
+_FINE_CARDS = 200
 _SQUARE = np.array([-1 - 1j, 1 - 1j, 1 + 1j, -1 + 1j])
 QUAD = Sheet(_SQUARE, [(0, 1, 2, 3)])
 
 
-def polygons_of(parts: tuple[Part, ...], steps: int) -> list[Array]:
+def polygons_of(parts: tuple[Part, ...], steps: int) -> list[Points]:
     """Their outlines, each running counter-clockwise around ink and clockwise around a hole."""
     found = []
     for part in parts:
@@ -22,25 +32,28 @@ def polygons_of(parts: tuple[Part, ...], steps: int) -> list[Array]:
         own = [polygon for polygon in own if len(polygon) > 2]
         for polygon in own:
             # A contour is a hole if an odd number of others hold all of it.
-            holders = sum(_holds(other, polygon[:: len(polygon) // 6 + 1]) for other in own if other is not polygon)
+            holders = sum(
+                _holds(other, polygon[:: len(polygon) // _HOLE_PROBES + 1]) for other in own if other is not polygon
+            )
             is_clockwise = (polygon.conj() * np.roll(polygon, -1)).imag.sum() < 0
             found.append(polygon if is_clockwise == holders % 2 else polygon[::-1])
     return found
 
 
-def _holds(polygon: Array, points: Array) -> bool:
+def _holds(polygon: Points, points: Points) -> bool:
     around = polygon - points[:, None]
     return bool((np.abs(np.angle(np.roll(around, -1, axis=1) * around.conj()).sum(axis=1)) > np.pi).all())
 
 
-def ring(polygons: list[Array], inner: float, outer: float, em: float, material: int) -> Sheet:
+def ring(polygons: list[Points], inner: float, outer: float, em: float, material: int) -> Sheet:
     """The band from `inner` to `outer` em outside the ink. It never overlaps itself, so it fades evenly."""
     band = None
     if paths.available() and polygons:
         ink = paths.path_of((Contour(polygon[None]) for polygon in polygons), em)
         near = paths.grown(ink, inner, is_sharp=True)  # as Blender offsets a text
-        far = near and paths.grown(near, outer - inner)
-        band = None if not far else paths.combined(far, near, "DIFFERENCE")
+        far = paths.grown(near, outer - inner) if near else None
+        if far:
+            band = paths.combined(far, near, "DIFFERENCE")
     if band is None:
         return stroke(polygons, inner * em, outer * em, material)
     edges = [contour.polygon(_ARC_STEPS) * (paths.UNITS / em) for contour in paths.contours_of(band, em)]
@@ -52,36 +65,42 @@ def ring(polygons: list[Array], inner: float, outer: float, em: float, material:
     ]
     # Triangulate all that the edges enclose, and keep the triangles that lie in the band.
     corners, _, triangles, *_ = delaunay_2d_cdt(
-        [(p.real, p.imag) for edge in edges for p in edge.tolist()], sides, [], 0, 1e-3, False
+        [(p.real, p.imag) for edge in edges for p in edge.tolist()], sides, [], 0, _MERGE_DISTANCE, False
     )
-    points, faces = np.array([complex(*corner) for corner in corners]), np.array(triangles, int).reshape(-1, 3)
+    points = np.array([complex(*corner) for corner in corners])
+    faces = np.array(triangles, int).reshape(-1, 3)
     flattened = paths.path_of((Contour(edge[None]) for edge in edges), paths.UNITS, even_odd=True)
     kept = [flattened.contains((middle.real, middle.imag)) for middle in points[faces].mean(axis=1).tolist()]
     return Sheet(points * (em / paths.UNITS), faces[kept], material)
 
 
-def stroke(polygons: list[Array], inner: float, outer: float, material: int, hidden: float = 0.0) -> Sheet:
+def stroke(polygons: list[Points], inner: float, outer: float, material: int, hidden: float = 0.0) -> Sheet:
     """A band outside each outline. A bevel covers `hidden` of its width.
 
     Each point notes how far inward it lies, from -1 at the outer edge to 0 at the ink's, and how far along.
     """
-    points, along, faces = [np.empty(0, complex)], [np.empty(0)], [np.empty((0, 4), int)]
+    points = [np.empty(0, complex)]
+    along = [np.empty(0)]
+    faces = [np.empty((0, 4), int)]
     for polygon in polygons:
         leaving = np.roll(polygon, -1) - polygon
-        arriving, length = np.roll(leaving, 1), np.abs(leaving)
+        arriving = np.roll(leaving, 1)
+        length = np.abs(leaving)
         turn = np.angle(leaving / arriving)
         # A corner is a fan of points, from the normal of the edge that arrives to that of the one that leaves.
-        counts = np.where(np.abs(turn) < 0.3, 1, np.ceil(np.abs(turn) / 0.4) + 1).astype(int)
+        counts = np.where(np.abs(turn) < _SMOOTH_TURN, 1, np.ceil(np.abs(turn) / _FAN_STEP) + 1).astype(int)
         corner = np.repeat(np.arange(len(polygon)), counts)
         step = np.arange(len(corner)) - (np.cumsum(counts) - counts)[corner]
         share = np.where(counts[corner] > 1, step / np.maximum(counts[corner] - 1, 1), 0.5)
         outward = np.exp(1j * (np.angle(arriving)[corner] + turn[corner] * share - np.pi / 2))
-        pairs, first = polygon[corner][:, None] + outward[:, None] * (inner, outer), sum(map(len, points))
+        pairs = polygon[corner][:, None] + outward[:, None] * (inner, outer)
+        first = sum(map(len, points))
         points.append(np.append(pairs, pairs[0]))
         along.append(np.repeat(np.append((np.cumsum(length) - length)[corner] / length.sum(), 1), 2))
         faces.append(first + 2 * np.arange(len(corner))[:, None] + (0, 1, 3, 2))
     notes = np.outer(np.concatenate(along), (0, 0, 1))
-    notes[::2, 1], notes[1::2, 1] = hidden / (outer - inner - hidden), -1
+    notes[::2, 1] = hidden / (outer - inner - hidden)
+    notes[1::2, 1] = -1
     return Sheet(np.concatenate(points), np.concatenate(faces), material, notes)
 
 
@@ -91,20 +110,21 @@ class Atlas:
     WIDTH = 2048
 
     def __init__(self) -> None:
-        self._tiles: list[tuple[int, int, Array]] = []
+        self._tiles: list[tuple[int, int, Integers]] = []
         self._x = self._y = self.height = 0
 
     def __len__(self) -> int:
         return len(self._tiles)
 
-    def card(self, polygons: list[Array], em: float, material: int) -> Sheet:
+    def card(self, polygons: list[Points], em: float, material: int) -> Sheet:
         if not polygons:
             return Sheet(np.empty(0, complex), [], material)
-        points, margin = np.concatenate(polygons), 2.6 * BLURS[-1] * em * (1 + 1j)
+        points = np.concatenate(polygons)
+        margin = _CARD_MARGIN * BLURS[-1] * em * (1 + 1j)
         low = complex(points.real.min(), points.imag.min()) - margin
         size = complex(points.real.max(), points.imag.max()) + margin - low
-        # Texts with very many shapes get coarser pictures, which bounds the memory.
-        density = min((96 if len(self) < 200 else 40) / em, 1000 / max(size.real, size.imag))
+        per_em = _FINE_DENSITY if len(self) < _FINE_CARDS else _COARSE_DENSITY
+        density = min(per_em / em, _LARGEST_CARD / max(size.real, size.imag))
         width, height = int(size.real * density) + 1, int(size.imag * density) + 1
         ink = raster.coverage([(polygon - low) * density for polygon in polygons], width, height)
         pictures = np.stack([raster.blurred(ink, blur * em * density) for blur in BLURS], axis=2)
@@ -112,12 +132,13 @@ class Atlas:
             self._x, self._y = 0, self.height
         x, y = self._x, self._y
         self._tiles.append((x, y, np.rint(pictures * 255).astype(np.uint8)))
-        self._x, self.height = x + width + 1, max(self.height, y + height + 1)
+        self._x = x + width + 1
+        self.height = max(self.height, y + height + 1)
         corners = (_SQUARE.real + 1) / 2 * width + 1j * (_SQUARE.imag + 1) / 2 * height
         notes = np.column_stack([corners.real + x, corners.imag + y, np.zeros(4)])
         return Sheet(low + corners / density, QUAD.faces, material, notes)
 
-    def pixels(self) -> Array:
+    def pixels(self) -> Image:
         picture = np.zeros((self.height, self.WIDTH, 4), np.float32)
         for x, y, tile in self._tiles:
             picture[y : y + tile.shape[0], x : x + tile.shape[1]] = tile / 255
