@@ -1,4 +1,4 @@
-from typing import Any
+from bpy.types import Scene
 
 from studio import main, new_scene
 from texturge_blender import ready
@@ -16,7 +16,7 @@ ROWS = [
 ]
 
 
-def build(size: tuple[int, int]) -> Any:
+def build(size: tuple[int, int]) -> Scene:
     """A credits roll: headings, and two columns about a gutter."""
     scene = new_scene(size, (0.002, 0.002, 0.003))
     style = Style(settings={"placement": {"size": 0.09}})

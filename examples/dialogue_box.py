@@ -1,4 +1,4 @@
-from typing import Any
+from bpy.types import Scene
 
 import texturge_blender as texturge
 from studio import main, new_scene
@@ -19,7 +19,7 @@ BOX = {
 }
 
 
-def build(size: tuple[int, int]) -> Any:
+def build(size: tuple[int, int]) -> Scene:
     """A game's dialogue box: typed at a human rhythm, with tagged words and a blip for each letter."""
     scene = new_scene(size, (0.03, 0.16, 0.13))
     settings = {"look": BOX, "placement": {"pin": "middle-center", "size": 0.12}}

@@ -1,6 +1,5 @@
-from typing import Any
-
 import bpy
+from bpy.types import Scene
 
 import texturge_blender as texturge
 from studio import main, new_scene
@@ -16,10 +15,12 @@ LIGHTS = [
 ]
 
 
-def build(size: tuple[int, int]) -> Any:
+def build(size: tuple[int, int]) -> Scene:
     """An ordinary extruded, bevelled text object in an ordinary metal, tumbling in with motion blur."""
     scene = new_scene(size, (0.006, 0.006, 0.01))
-    scene.cycles.max_bounces, scene.cycles.samples, scene.cycles.scrambling_distance = 4, 48, 1
+    scene.cycles.max_bounces = 4
+    scene.cycles.samples = 48
+    scene.cycles.scrambling_distance = 1
     scene.render.use_motion_blur = scene.cycles.use_denoising = True
     bpy.ops.object.camera_add(location=(0, -1, 5), rotation=(0.197, 0, 0))
     scene.camera = bpy.context.object
@@ -27,17 +28,24 @@ def build(size: tuple[int, int]) -> Any:
         bpy.ops.object.light_add(type="AREA", location=place)
         light = bpy.context.object
         light.rotation_euler = light.location.to_track_quat("Z", "Y").to_euler()
-        light.data.size, light.data.energy, light.data.color = extent, watts, color
+        light.data.size = extent
+        light.data.energy = watts
+        light.data.color = color
 
     gold = bpy.data.materials.new("Gold")
     inputs = compat.node_tree_of(gold).nodes["Principled BSDF"].inputs
     inputs["Base Color"].default_value = (1.0, 0.62, 0.2, 1.0)
-    inputs["Metallic"].default_value, inputs["Roughness"].default_value = 1.0, 0.33
+    inputs["Metallic"].default_value = 1.0
+    inputs["Roughness"].default_value = 0.33
 
     bpy.ops.object.text_add(rotation=(0, -0.32, 0))
     text = bpy.context.object
-    text.data.body, text.data.align_x, text.data.align_y, text.data.space_character = "GOLD", "CENTER", "CENTER", 1.06
-    text.data.size, text.data.extrude, text.data.bevel_depth = 1.45, 0.12, 0.02
+    text.data.body = "GOLD"
+    text.data.align_x = text.data.align_y = "CENTER"
+    text.data.space_character = 1.06
+    text.data.size = 1.45
+    text.data.extrude = 0.12
+    text.data.bevel_depth = 0.02
     text.data.materials.append(gold)
     ready.set_font(text, None)
     text.texturge.typography.axes = "wght=800"

@@ -47,7 +47,9 @@ def download_wheels(folder: Path) -> None:
 def extension_tool(*arguments: object) -> None:
     """Run the tool behind `blender -c extension`."""
     spec = importlib.util.find_spec("bpy")
-    tool = next(Path(str(spec and spec.origin)).parent.glob("*/scripts/addons_core/bl_pkg/cli/blender_ext.py"))
+    if spec is None or spec.origin is None:
+        raise SystemExit("The bpy module is not installed. Run this with scripts/python.")
+    tool = next(Path(spec.origin).parent.glob("*/scripts/addons_core/bl_pkg/cli/blender_ext.py"))
     subprocess.run([sys.executable, tool, *map(str, arguments)], check=True, stdout=sys.stderr)
 
 

@@ -1,9 +1,10 @@
 """Write docs/fields.md and docs/blueprint.schema.json from the declarations that the product itself checks against."""
 
 import json
+from collections.abc import Iterable
 from pathlib import Path
-from typing import Any
 
+from texturge_blender.core.formats.blueprint_file import Json
 from texturge_blender.core.model import blueprint, limits, settings
 from texturge_blender.core.model.channels import REST, TRACKS
 from texturge_blender.core.model.colors import to_hex
@@ -11,17 +12,21 @@ from texturge_blender.core.model.fields import NUMBER, SECONDS, Spec, listings, 
 
 DOCS = Path(__file__).parent.parent / "docs"
 _IN_BLUEPRINTS = (
-    *(
-        blueprint.Blueprint,
-        blueprint.Stage,
-        blueprint.Transitions,
-        blueprint.Animation,
-        blueprint.Parameter,
-        blueprint.Layer,
-    ),
-    *(blueprint.Binding, blueprint.Variation, blueprint.Selector, blueprint.Curve, blueprint.Key, blueprint.Preview),
+    blueprint.Blueprint,
+    blueprint.Stage,
+    blueprint.Transitions,
+    blueprint.Animation,
+    blueprint.Parameter,
+    blueprint.Layer,
+    blueprint.Binding,
+    blueprint.Variation,
+    blueprint.Selector,
+    blueprint.Curve,
+    blueprint.Key,
+    blueprint.Preview,
 )
 _ON_TEXTS = {**settings.GROUPS, "tweaks[]": settings.Tweak, "cues[]": settings.Cue, "sounds[]": settings.Sound}
+_MOST_CHOICES = 12  # that a table's cell spells out
 _PAGE = """# Fields
 
 Every track, every field of a [blueprint](blueprint-format.md) and every setting of a text. Lengths are in em and times
@@ -30,26 +35,30 @@ in seconds. `scripts/python scripts/reference.py` writes this page from the code
 
 
 def _values(spec: Spec) -> str:
+    if len(spec.choices) > _MOST_CHOICES:
+        if spec.choices[0] == "linear":
+            return "`linear` or an easing"
+        return "a channel or track" if "scale" in spec.choices else "a channel"
     if spec.choices:
-        if len(spec.choices) > 12:
-            return (
-                "`linear` or an easing"
-                if spec.choices[0] == "linear"
-                else "a channel" + " or track" * ("scale" in spec.choices)
-            )
         return ", ".join(f"`{choice}`" for choice in spec.choices)
     bounded = spec.kind in ("number", "integer") and (spec.low, spec.high) != (-limits.VALUE, limits.VALUE)
     return f"{spec.low:.10g} to {spec.high:.10g}" if bounded else spec.kind
 
 
+def _default(spec: Spec) -> str:
+    if spec.default is None:
+        return "unset"
+    shown = to_hex(spec.default) if spec.kind == "color" else json.dumps(spec.default).strip('"')
+    return f"`{shown}`" if shown else ""
+
+
 def _table(heading: str, kind: type) -> list[str]:
     lines = [f"### {heading}\n", "| Field | Default | Values | Meaning |", "|---|---|---|---|"]
     for name, spec in specs(kind).items():
-        default = to_hex(spec.default) if spec.kind == "color" else json.dumps(spec.default).strip('"')
-        shown = "unset" if spec.default is None else f"`{default}`" * bool(default)
-        lines.append(
-            f"| `{name}` | {shown} | {_values(spec)} | {spec.help.replace('<', '&lt;')}{'. Keyable' * spec.keyable} |"
-        )
+        meaning = spec.help.replace("<", "&lt;")
+        if spec.keyable:
+            meaning += ". Keyable"
+        lines.append(f"| `{name}` | {_default(spec)} | {_values(spec)} | {meaning} |")
     return [*lines, ""]
 
 
@@ -64,7 +73,7 @@ def fields_page() -> str:
     return "\n".join(lines)
 
 
-def _array(items: Any, most: int, least: int = 0) -> dict[str, Any]:
+def _array(items: Json, most: int, least: int = 0) -> dict[str, Json]:
     return {
         "type": "array",
         "prefixItems" if isinstance(items, list) else "items": items,
@@ -73,9 +82,9 @@ def _array(items: Any, most: int, least: int = 0) -> dict[str, Any]:
     }
 
 
-def _field(spec: Spec) -> dict[str, Any]:
+def _field(spec: Spec) -> dict[str, Json]:
     number = {"minimum": spec.low, "maximum": spec.high}
-    kinds: dict[str, dict[str, Any]] = {
+    kinds: dict[str, dict[str, Json]] = {
         "number": {"type": "number", **number},
         "integer": {"type": "integer", **number},
         "switch": {"type": "boolean"},
@@ -88,7 +97,7 @@ def _field(spec: Spec) -> dict[str, Any]:
     return {"description": spec.help, **own} if spec.help else own
 
 
-def _object(kind: type, **members: Any) -> dict[str, Any]:
+def _object(kind: type, **members: Json) -> dict[str, Json]:
     members |= {name: _field(spec) for name, spec in specs(kind).items()}
     for name, listing in listings(kind).items():
         item = {"anyOf": [{"type": "string"}, _object(listing.item)]} if listing.short else _object(listing.item)
@@ -97,11 +106,11 @@ def _object(kind: type, **members: Any) -> dict[str, Any]:
     return {"type": "object", "properties": members, "additionalProperties": False}
 
 
-def _among(names: Any, item: Any) -> dict[str, Any]:
+def _among(names: Iterable[str], item: Json) -> dict[str, Json]:
     return {"type": "object", "propertyNames": {"enum": list(names)}, "additionalProperties": item}
 
 
-def schema() -> dict[str, Any]:
+def schema() -> dict[str, Json]:
     handle = _array(_field(NUMBER), 2, 2)
     key = [
         _field(SECONDS),
