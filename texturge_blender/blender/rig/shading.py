@@ -1,12 +1,14 @@
-"""What shaders make of the columns of a row (core/rows.py), and the plain materials that Texturge makes itself."""
+"""What shaders make of the columns of a row (core/drawing/rows.py), and Texturge's own plain materials."""
 
 from collections.abc import Callable
-from typing import Any
 
 import bpy
+from bpy.types import Image, Material, NodeSocket
 
 from ...core.drawing.features import BLURS
+from ...core.model.colors import Color
 from .. import compat
+from ..color_spaces import working_space
 from .fill import NOTES_ATTRIBUTE
 from .node_builder import MARK, Builder, generated
 
@@ -18,10 +20,12 @@ def column_name(column: str) -> str:
     return column if column == "position" else f"texturge_{column}"
 
 
-def hidden_share(nodes: Builder, column: Callable[[str], Any], effects: tuple[str, ...], cards: Any) -> Any:
+def hidden_share(
+    nodes: Builder, column: Callable[[str], NodeSocket], effects: tuple[str, ...], cards: Image | None
+) -> NodeSocket:
     """How see-through a point of a shape is. A column that is absent reads as 0, which changes nothing."""
 
-    def own(name: str) -> Any:
+    def own(name: str) -> NodeSocket:
         return nodes.node("ShaderNodeAttribute", attribute_name=name).outputs["Vector"]
 
     fade, shown = nodes.split(column("veil"))[1], []
@@ -49,8 +53,9 @@ def hidden_share(nodes: Builder, column: Callable[[str], Any], effects: tuple[st
     return fade
 
 
-def flat(name: str, color: tuple[float, ...]) -> Any:
-    """A new unlit material."""
+def flat(name: str, color: Color) -> Material:
+    """A new unlit material of a linear Rec.709 colour."""
+    color = working_space().stored(color)
     material = bpy.data.materials.new(name)
     material.diffuse_color = color
     tree = compat.node_tree_of(material)
@@ -66,7 +71,7 @@ def flat(name: str, color: tuple[float, ...]) -> Any:
     return material
 
 
-def notice() -> Any:
+def notice() -> Material:
     material = generated(bpy.data.materials, "Notice") or flat(".Texturge Notice", (1.0, 0.0, 0.3, 1.0))
     material[MARK] = "Notice"
     return material

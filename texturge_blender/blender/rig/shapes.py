@@ -13,10 +13,12 @@ import bpy
 import numpy as np
 
 from ...core.drawing.features import Alternates, Features
+from ...core.drawing.view import ColorManagement
 from ...core.model import fingerprint
 from ...core.text.glyph_run import GLYPH, GlyphRun
 from ...typeset import source
 from ...typeset.typesetter import Order, Typeset, Typesetter
+from ..read.materials import read_materials
 from . import materials, objects
 from .node_builder import MARK
 from .player_nodes import shapes_group
@@ -76,20 +78,22 @@ class Shapes:
         finally:
             self._is_collecting = False
 
-    def dress(self, text: Any, depsgraph: Any, features: Features, realized: bool, view: Any, box: Any) -> bool:
+    def dress(
+        self, text: Any, depsgraph: Any, features: Features, realized: bool, colors: ColorManagement, box: Any
+    ) -> bool:
         """Put on copies of the text's materials, and tell whether they need each glyph's resting place.
 
         `box` is the texture space of letters that are not where Blender's own layout has them.
         """
-        sources = [slot.material for slot in text.material_slots] or [None]
+        sources = read_materials(text) or (None,)
         indices = np.zeros(len(self.holder.data.polygons), np.int32)
         if attribute := self.holder.data.attributes.get("material_index"):  # far quicker than asking the faces
             attribute.data.foreach_get("value", indices)
         sources += sources[-1:] * (int(indices.max(initial=0)) + 1 - len(sources))
         curve = text.evaluated_get(depsgraph).data
         space = box if box and curve.use_auto_texspace else (tuple(curve.texspace_location), tuple(curve.texspace_size))
-        wearer = materials.Wearer(realized, space, features.effects, self.holder.data.get(_CARDS), view)
-        wanted, worn = materials.slots_for(sources, wearer, features.is_flat), self.holder.data.materials
+        options = materials.MaterialOptions(realized, space, features.effects, self.holder.data.get(_CARDS), colors)
+        wanted, worn = materials.materials_for(text, sources, options, features.is_flat), self.holder.data.materials
         wanted += [None] * (len(worn) - len(wanted))  # slots are only ever added: removing one would renumber the faces
         if wanted != list(worn):
             for index, material in enumerate(wanted):
@@ -98,7 +102,7 @@ class Shapes:
                 elif worn[index] != material:
                     worn[index] = material
             objects.remove_unused()
-        needs_rest = any(map(materials.needs_rest, wanted))
+        needs_rest = any(one.needs_rest for one in sources if one)
         local = ("local",) if needs_rest or set(features.effects) - {"tint"} else ()
         objects.use_group(self.holder, shapes_group, (*features.looks, *local))
         objects.Inputs(self.holder).set(Materials=len(sources))

@@ -12,11 +12,11 @@ from typing import Any
 import numpy as np
 
 from ...core.drawing.rows import Rows
+from ...core.drawing.view import ColorManagement
 from ...core.model import fingerprint
 from ...core.model.channels import Array
 from ...core.title.compiled import CompiledTitle
 from ..read.timing import Clock, Timing, blurs, range_of, step_of
-from ..read.view import View
 from ..rig import table
 from ..rig.player import NEVER, Player
 from ..rig.table import SNAP, Grid
@@ -29,8 +29,11 @@ _feeds: "weakref.WeakSet[Feed]" = weakref.WeakSet()
 
 
 class Feed:
-    def __init__(self, player: Player, compiled: CompiledTitle, timing: Timing, stamp: str, view: View | None) -> None:
-        self._player, self._compiled, self._timing, self._stamp, self._view = player, compiled, timing, stamp, view
+    def __init__(
+        self, player: Player, compiled: CompiledTitle, timing: Timing, stamp: str, colors: ColorManagement
+    ) -> None:
+        self._player, self._compiled, self._timing, self._stamp = player, compiled, timing, stamp
+        self.colors = colors
         self.grid = player.adopt(stamp)
         self.moving = (timing.frame(compiled.moving[0]), timing.frame(compiled.moving[1]))
         self._played = (math.inf, -math.inf)
@@ -118,8 +121,8 @@ class Feed:
 
     def rows_at(self, frames: Array, with_pieces: bool = True) -> Rows:
         rows = self._compiled.rows(self._timing.seconds(frames), with_pieces)
-        if self._view and "tint" in rows:
-            rows["tint"] = self._view.undone(rows["tint"])
+        if "tint" in rows:
+            rows["tint"] = self.colors.to_scene(rows["tint"])
         return rows
 
     def looks(self, frames: Array) -> list[str]:

@@ -6,6 +6,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
+import numpy as np
+
+from ...core.drawing.view import ColorManagement
 from ...core.model import fingerprint
 from ...core.model.blueprint import Blueprint
 from ...core.model.settings import Cue, Settings
@@ -14,11 +17,12 @@ from ...typeset import source
 from ...typeset.source import Content
 from ..data import blueprints
 from ..read import text_settings
+from ..read.materials import read_materials
 from ..read.plan import Plan
 from ..read.restless import can_reflow
 from ..read.timing import Timing, marker_frame, rate_of
-from ..read.view import View
-from ..rig import mirror, objects
+from ..read.view import color_management, read_view
+from ..rig import materials, mirror, objects
 from ..rig.player import Player, Staging
 from ..rig.shapes import Shapes
 from ..tools import key_preview, placement
@@ -78,8 +82,8 @@ class Title:
     def sources(self) -> Iterator[Any]:
         """The data-blocks that it is made from. Blender passes on to these the edits of what they depend on."""
         text = self.text
-        materials = (slot.material for slot in text.material_slots)
-        return filter(None, (text, text.data, text.texturge.blueprint, self.player.object, *materials))
+        used = (slot.material for slot in text.material_slots)
+        return filter(None, (text, text.data, text.texturge.blueprint, self.player.object, *used))
 
     def _questions(self) -> Iterator[surroundings.Question]:
         """What it depends on in the scene."""
@@ -90,7 +94,7 @@ class Title:
         if wishes.pin != "none":
             yield (placement.camera_frame,)
         if wishes.exact_colors:
-            yield (View.of,)
+            yield (read_view,)
 
     def refresh(self, scene: Any, depsgraph: Any, viewing: bool = False, editing: bool = False) -> None:
         """`viewing`: for the viewport, which may be auditioning a layer. `editing`: values not keyed yet count."""
@@ -124,6 +128,8 @@ class Title:
         if auditions and viewing:
             alone, self.timing = key_preview.staged(text, self.blueprint, frame)
             played = (alone, Settings(settings.look, settings.typography, effector=settings.effector), ())
+        if stale & (Stale.OBJECT | Stale.TEXT | Stale.LOOK):
+            materials.share_object_data(text, self.player.object)
         self._build(played, scene, depsgraph, bool(stale & Stale.LOOK))
         if settings.placement.pin != "none" and not text.library:
             placement.pin(text, scene, settings.placement, self.compiled)
@@ -152,10 +158,10 @@ class Title:
     ) -> None:
         text, timing, realized = self.text, self.timing, self._realized
         fallbacks = [item.font for item in text.texturge.fallbacks if item.font]
-        view = View.of(scene) if self.settings.placement.exact_colors else None
+        view = color_management(read_view(scene), self.settings.placement.exact_colors)
         staging = (timing, rate_of(scene), view, realized)
         inputs = (played, self._words[0].stamp, self._words[1], fallbacks, staging)
-        if inputs == self._inputs and redress and not view:
+        if inputs == self._inputs and redress and not view.view:
             redress = self._needs_rest != self.shapes.dress(
                 text, depsgraph, self.compiled.features, realized, view, self._box
             )
@@ -176,8 +182,16 @@ class Title:
             )
             self.feed, self._stamp = Feed(self.player, self.compiled, timing, stamp, view), stamp
         self.sound_stamp = stamp if played[1].sounds else ""
-        self.missing, self.remarks = typeset.missing, plan.remarks(typeset) + (view.remarks(text) if view else [])
+        self.missing, self.remarks = typeset.missing, plan.remarks(typeset) + self._color_remarks(view)
         self._inputs = inputs
+
+    def _color_remarks(self, colors: ColorManagement) -> list[str]:
+        if not self.settings.placement.exact_colors:
+            return []
+        look = self.settings.look
+        chosen = [one.color for one in read_materials(self.text) if one] or [(1.0, 1.0, 1.0, 1.0)]
+        chosen += [getattr(look, f"{name}_color") for name in ("outline", "plate") if getattr(look, name)]
+        return colors.remarks(np.array(chosen)[:, :3])
 
     def forget_layout(self) -> None:
         self._inputs = None

@@ -11,6 +11,7 @@ from ...core.model import limits
 from ...core.model.channels import Array
 from ...core.model.errors import TexturgeError
 from .. import rna
+from ..read.materials import read_materials
 from ..read.timing import frame_range
 from ..rig import materials, mirror
 from ..rig.fill import SHAPE_ATTRIBUTE
@@ -77,6 +78,7 @@ def bake(title: Title, with_colors: bool) -> list[Any]:
             own = {name: rows[name][:, slot] for name in (*_PATHS, *colors, "shape")}
             drawn = showing & (own.pop("shape")[:, 0] > 0)
             _key(glyph, strip.channelbag(data.action_slot, ensure=True), frames, own, drawn, part.run.em)
+            materials.share_object_data(text, glyph)
             collection.objects.link(glyph)
             made.append(glyph)
     scene.collection.children.link(collection)
@@ -106,10 +108,10 @@ def _materials(title: Title, with_colors: bool) -> list[Any]:
     if not with_colors:
         return sources
     space = (tuple(title.text.data.texspace_location), tuple(title.text.data.texspace_size))
-    looks = materials.slots_for(
-        sources, materials.Wearer(False, space, ("tint",) * ("tint" in title.compiled.columns), None, None), False
-    )
-    return looks[len(sources) :] if "opacity" in title.compiled.features.channels else looks[: len(sources)]
+    effects = ("tint",) if "tint" in title.compiled.columns else ()
+    options = materials.MaterialOptions(False, space, effects, None, title.feed.colors)
+    variants = materials.materials_for(title.text, read_materials(title.text), options, False)
+    return variants[len(sources) :] if "opacity" in title.compiled.features.channels else variants[: len(sources)]
 
 
 class _Meshes(dict[int, Any]):
