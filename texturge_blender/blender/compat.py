@@ -8,6 +8,8 @@ _IS_5 = bpy.app.version >= (5, 0, 0)
 _INPUTS_ARE_PROPERTIES = bpy.app.version >= (5, 2, 0)
 
 EEVEE = "BLENDER_EEVEE" if _IS_5 else "BLENDER_EEVEE_NEXT"
+# The path to the instance that draws a plain text, as it goes into the Random output of Object Info.
+TEXT_INSTANCE_PATH = (0,) if _IS_5 else (0, *[2**31 - 1] * 7)
 
 
 def get_input(modifier: Any, identifier: str) -> Any:

@@ -6,9 +6,9 @@ stands in for whatever the name means on the text, and a driver keeps it current
 
 from typing import NamedTuple
 
-from bpy.types import ID, Object
+from bpy.types import Object
 
-from .. import rna
+from .. import compat, rna
 from ..read.materials import object_reads
 
 # A custom property: the text's location, and then its random number.
@@ -23,10 +23,9 @@ _WORD = 0xFFFFFFFF
 
 
 class _Shared(NamedTuple):
-    """A number or a few, and where drivers read them."""
+    """A number or a few, and where drivers read them on the text."""
 
     values: tuple[float, ...]
-    source: ID
     paths: tuple[str, ...]  # for the first of the values; any others are constant
 
 
@@ -43,7 +42,7 @@ def share_object_data(text: Object, target: Object) -> None:
     for name in set(before.splitlines()) - wanted.keys():
         _remove(target, name)
     for name, shared in wanted.items():
-        _share(target, name, shared)
+        _share(text, target, name, shared)
     if not wanted:
         target.pop(_SHARED, None)
     elif before != "\n".join(wanted):
@@ -56,35 +55,35 @@ def share_object_data(text: Object, target: Object) -> None:
 
 
 def _attribute(text: Object, name: str) -> _Shared | None:
-    """What an Attribute node finds by that name, in the order in which Blender looks."""
+    """What an Attribute node finds by that name. It cannot see a text's data, since Blender draws a mesh."""
     if not 0 < len(name.encode()) <= _LONGEST_NAME:
         return None
-    for source in (text, text.data):
-        for path in (rna.custom_path(name), name):
-            try:
-                value = rna.plain(source.path_resolve(path))
-            except ValueError:
-                continue
-            if isinstance(value, int | float):
-                return _Shared((float(value),), source, (path,))
-            if isinstance(value, tuple) and 1 < len(value) <= _MOST_PARTS and isinstance(value[0], int | float):
-                paths = tuple(f"{path}[{index}]" for index in range(len(value)))
-                return _Shared(tuple(map(float, value)), source, paths)
+    for path in (rna.custom_path(name), name):
+        if path.startswith(("data.", "data[")):
+            continue
+        try:
+            value = rna.plain(text.path_resolve(path))
+        except ValueError:
+            continue
+        if isinstance(value, int | float):
+            return _Shared((float(value),), (path,))
+        if isinstance(value, tuple) and 1 < len(value) <= _MOST_PARTS and isinstance(value[0], int | float):
+            return _Shared(tuple(map(float, value)), tuple(f"{path}[{index}]" for index in range(len(value))))
     return None
 
 
 def _object_info(text: Object, with_location: bool) -> _Shared:
     if not with_location:
-        return _Shared((0.0, 0.0, 0.0, _random_of(text)), text, ())
+        return _Shared((0.0, 0.0, 0.0, _random_of(text)), ())
     paths = tuple(f"matrix_world[3][{axis}]" for axis in range(3))
-    return _Shared((*text.matrix_world.translation, _random_of(text)), text, paths)
+    return _Shared((*text.matrix_world.translation, _random_of(text)), paths)
 
 
-def _share(target: Object, name: str, shared: _Shared) -> None:
+def _share(text: Object, target: Object, name: str, shared: _Shared) -> None:
     path, count = rna.custom_path(name), len(shared.paths)
     present = rna.plain(target.get(name, ()))
     values = present if isinstance(present, tuple) else (present,)
-    drivers = [(shared.source, read) for read in shared.paths]
+    drivers = [(text, read) for read in shared.paths]
     is_current = len(values) == len(shared.values) and values[count:] == shared.values[count:]
     if is_current and rna.driver_sources(target, path) == drivers:
         return
@@ -92,7 +91,9 @@ def _share(target: Object, name: str, shared: _Shared) -> None:
     is_array = len(shared.values) > 1
     target[name] = shared.values if is_array else shared.values[0]
     for index, read in enumerate(shared.paths):
-        rna.follow(target, path, index if is_array else -1, shared.source, read, is_array=False)
+        rna.follow(target, path, index if is_array else -1, text, read, is_array=False)
+    # A script's new property is not on the evaluated text yet, and a driver that misses it once stays off.
+    text.update_tag(refresh={"OBJECT"})
     target.update_tag()
 
 
@@ -116,9 +117,11 @@ def _share_setting(text: Object, target: Object, name: str) -> None:
 def _random_of(text: Object) -> float:
     """The Random output of Object Info on a plain text, which Blender derives from its name."""
     number = 0
-    for byte in memoryview(text.name.encode()).cast("b"):
+    for byte in text.name.encode():
         number = (number * 37 + byte) & _WORD  # BLI_hash_string
-    return float(rna.as_stored(_hash_pair(number, 0) / _WORD))
+    for step in compat.TEXT_INSTANCE_PATH:
+        number = _hash_pair(number, step)
+    return float(rna.as_stored(number / _WORD))
 
 
 def _hash_pair(first: int, second: int) -> int:
