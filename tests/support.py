@@ -13,7 +13,7 @@ from mathutils import kdtree
 from PIL import Image
 
 import texturge_blender as texturge
-from texturge_blender.blender import compat, rna
+from texturge_blender.blender import color_spaces, compat, rna
 from texturge_blender.blender.runtime import titles
 
 ROOT = Path(__file__).parent.parent
@@ -96,7 +96,8 @@ def set_up_render(scene, engine="CYCLES", size=(96, 48), view=3.0, centre=(1.2, 
     scene.camera, render = camera, scene.render
     render.engine = compat.EEVEE if engine == "EEVEE" else engine
     render.resolution_x, render.resolution_y = size
-    render.film_transparent, render.dither_intensity, scene.view_settings.view_transform = True, 0, "Standard"
+    render.film_transparent, render.dither_intensity = True, 0
+    color_spaces.use_view(scene, color_spaces.PLAIN_VIEWS)
     scene.cycles.samples = scene.eevee.taa_render_samples = samples
     scene.cycles.use_denoising = scene.eevee.use_shadows = False
     scene.cycles.min_transparent_bounces = 8

@@ -10,6 +10,7 @@ import bpy
 
 from .. import ready, register
 from ..blender import compat
+from ..blender.color_spaces import working_space
 from ..blender.read.timing import size_of
 from ..blender.runtime import titles
 from ..core.model.errors import TexturgeError
@@ -64,7 +65,7 @@ def apply_options(scene: Any, options: Namespace, output: Output) -> None:
         background = (*(part * alpha for part in rgb), 1.0)
     if background:
         render.film_transparent = True
-        compat.composite_over(scene, background)
+        compat.composite_over(scene, working_space().stored(background))
 
 
 def apply_length(scene: Any, options: Namespace) -> None:

@@ -8,11 +8,13 @@ from typing import Any, NamedTuple
 import bpy
 import numpy as np
 
+from ..blender.color_spaces import use_view
 from ..blender.read.timing import size_of
 from ..core.model.errors import RenderError, TexturgeError
 from . import formats, quicktime
 from .target import Output
 
+_RAW_VIEWS = ("Raw", "raw", "None")
 _BLEED = 4  # pixels
 _MANY_REPEATS = 240  # from here, a ProRes movie stores each distinct frame once
 
@@ -79,13 +81,25 @@ def _bleed(picture: Path) -> None:
         raise RuntimeError(image.geterror())
 
 
+def _keep_colors(scene: bpy.types.Scene) -> None:
+    """Have the strips' pixels written as they are: the pictures have been through their own scene's view."""
+    if use_view(scene, ("Standard",)):
+        return
+    # Another configuration may have no view that gives back what it takes a picture for, so nothing is converted.
+    if not use_view(scene, _RAW_VIEWS):
+        raise RenderError('The OpenColorIO configuration has no "Standard" or "Raw" view. Add one, or unset OCIO.')
+    for strip in scene.sequence_editor.strips:
+        if strip.type in ("IMAGE", "MOVIE"):
+            strip.colorspace_settings.is_data = True
+            scene.sequencer_colorspace_settings.name = strip.colorspace_settings.name
+
+
 def encode(source: Any, pictures: list[Path], output: Output, target: Path, footage: Footage | None) -> None:
     """`pictures` has a file for each frame, all in one folder. `source` gives size, frame rate and sound."""
     scene = bpy.data.scenes.new("Texturge Video")
     render, strips = scene.render, scene.sequence_editor_create().strips
     render.resolution_x, render.resolution_y = size_of(source)
     render.fps, render.fps_base, render.dither_intensity = source.render.fps, source.render.fps_base, 0
-    scene.view_settings.view_transform = "Standard"  # the pictures have been through the source's own
     distinct = {picture: index for index, picture in enumerate(dict.fromkeys(pictures))}
     repeats = (
         output.kind == ".mov" and len(pictures) - len(distinct) >= _MANY_REPEATS and not (footage or has_sound(source))
@@ -103,6 +117,7 @@ def encode(source: Any, pictures: list[Path], output: Output, target: Path, foot
         for picture in shown[1:]:
             strip.elements.append(picture.name)
         strip.blend_type = "ALPHA_OVER" if footage else "REPLACE"
+        _keep_colors(scene)
         scene.frame_start, scene.frame_end = 1, len(shown)
         formats.for_video(scene, output, with_sound)
         render.filepath, render.use_file_extension = formats.literal(str(target.absolute())), False

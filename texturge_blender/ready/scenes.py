@@ -7,6 +7,7 @@ from typing import Any
 import bpy
 
 from .. import api
+from ..blender.color_spaces import PLAIN_VIEWS, use_view
 from ..blender.read.timing import frame_range, rate_of
 from ..core.model import limits
 from ..core.model.errors import TexturgeError
@@ -60,7 +61,7 @@ def flatten(scene: Any) -> None:
     """Render settings for unlit titles in exact colours, with nothing behind them."""
     render, cycles = scene.render, scene.cycles
     render.engine, render.film_transparent, render.dither_intensity = "CYCLES", True, 0
-    scene.view_settings.view_transform = "Standard"
+    use_view(scene, PLAIN_VIEWS)  # if the configuration has none, Exact Colors undoes the view that it has
     # Flat colour needs no light and has no noise: samples only smooth the edges.
     cycles.samples = scene.eevee.taa_render_samples = 16
     cycles.use_denoising = cycles.use_adaptive_sampling = scene.eevee.use_shadows = False

@@ -7,6 +7,8 @@ import bpy
 from bpy import props
 
 from .. import api, ready
+from ..blender.color_spaces import working_space
+from ..core.model.colors import Color
 from ..core.style import Style
 from .base import ask, ask_file, file_properties, operator
 
@@ -50,6 +52,13 @@ def _accent(default: tuple[float, ...]) -> Any:
     )
 
 
+def _chosen_accent(adding: bpy.types.Operator) -> Color:
+    """The default is Rec.709 already. What the user picks is in the working space."""
+    color = tuple(adding.accent)
+    default = tuple(adding.properties.bl_rna.properties["accent"].default_array)
+    return color if color == default else working_space().read(color)
+
+
 _AMBER, _RED = (1.0, 0.434, 0.014, 1.0), (0.807, 0.058, 0.023, 1.0)
 
 
@@ -63,7 +72,7 @@ _AMBER, _RED = (1.0, 0.434, 0.014, 1.0), (0.807, 0.058, 0.023, 1.0)
 )
 def add_title_card(self: Any, context: Any) -> None:
     """Add a heading and a line below it, pinned to the camera"""
-    select(context, ready.title_card(context.scene, self.heading, self.subheading, Style(accent=tuple(self.accent))))
+    select(context, ready.title_card(context.scene, self.heading, self.subheading, Style(accent=_chosen_accent(self))))
     show_held(context, context.view_layer.objects.active)
 
 
@@ -77,7 +86,7 @@ def add_title_card(self: Any, context: Any) -> None:
 )
 def add_lower_third(self: Any, context: Any) -> None:
     """Add a name and a role on plates, pinned to the camera"""
-    select(context, ready.lower_third(context.scene, self.person, self.role, Style(accent=tuple(self.accent))))
+    select(context, ready.lower_third(context.scene, self.person, self.role, Style(accent=_chosen_accent(self))))
     show_held(context, context.view_layer.objects.active)
 
 
@@ -93,7 +102,7 @@ _SOCIAL = props.BoolProperty(
 )
 def add_captions(self: Any, context: Any) -> None:
     """Add captions from a subtitle file, pinned to the camera"""
-    style = Style(accent=tuple(self.accent))
+    style = Style(accent=_chosen_accent(self))
     select(context, ready.captions(context.scene, self.filepath, style, self.social, self.encoding or None))
 
 
@@ -114,7 +123,7 @@ def add_credits(self: Any, context: Any) -> None:
     from ..core.formats import spreadsheets
 
     rows = spreadsheets.cells(Path(bpy.path.abspath(self.filepath)), self.encoding or None)
-    select(context, ready.credits(context.scene, rows, Style(accent=tuple(self.accent)), self.speed))
+    select(context, ready.credits(context.scene, rows, Style(accent=_chosen_accent(self)), self.speed))
 
 
 @operator("Animated Title", None, ask, words=_words("Words", "Title"))

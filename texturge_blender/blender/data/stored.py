@@ -2,17 +2,26 @@
 
 from typing import Any
 
+from bpy.types import Object, PropertyGroup
+
+from ...core.drawing.view import REC709, WorkingSpace
 from ...core.model.blueprint import VALUE_SPECS
 from ...core.model.fields import Spec, listings
 from ...core.model.settings import GROUPS, checked
+from ..color_spaces import working_space
 from .precision import Exact
 from .properties import choice_number, edited, stored_fields
+
+
+def space_of(group: PropertyGroup) -> WorkingSpace:
+    """A text's colours are in the file's working space. A blueprint's are Rec.709, as its curves are, in any file."""
+    return working_space() if isinstance(group.id_data, Object) else REC709
 
 
 def put(target: Any, name: str, spec: Spec, value: Any, exact: Exact) -> None:
     """Set a property without its callback, after which Blender would fill a whole text again."""
     if spec.kind == "color":
-        value = [exact.store(float(part)) for part in value]
+        value = [exact.store(float(part)) for part in space_of(target).stored(value)]
     elif spec.kind == "number":
         value = exact.store(float(value))
     target[name] = choice_number(value) if spec.kind == "choice" else value
@@ -21,7 +30,7 @@ def put(target: Any, name: str, spec: Spec, value: Any, exact: Exact) -> None:
 def get(source: Any, name: str, spec: Spec, exact: Exact) -> Any:
     value = getattr(source, name)
     if spec.kind == "color":
-        return tuple(exact.read(part) for part in value)
+        return space_of(source).read(tuple(exact.read(part) for part in value))
     return exact.read(value) if spec.kind == "number" else value
 
 

@@ -64,8 +64,10 @@ class Reader:
                 continue
             if item.overridden or item.path_from_id(item.kind) in self._animated:
                 value = stored.get(item, item.kind, VALUE_SPECS[item.kind], _PLAIN)
-                if isinstance(value, tuple):
-                    value = tuple(self._amount(item, item.kind, index, part) for index, part in enumerate(value))
+                if isinstance(value, tuple):  # a colour, whose keys are in the working space
+                    parts = enumerate(map(_PLAIN.read, item.color))
+                    amounts = tuple(self._amount(item, item.kind, index, part) for index, part in parts)
+                    value = stored.space_of(item).read_keyed(amounts)
                 elif isinstance(value, float):
                     value = self._amount(item, item.kind, 0, value)
                 values[item.name] = value

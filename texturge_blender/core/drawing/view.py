@@ -1,13 +1,16 @@
 """From the model's colours, which are linear Rec.709, to the values that a scene's shaders need to show them."""
 
 import functools
+import math
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
 
+from ..model import signals
 from ..model.arrays import Colors, Floats
 from ..model.colors import Color
+from ..model.signals import Signal
 from .responses import LEVELS, MatrixResponse, Response
 
 _UNNOTICED = 2  # levels
@@ -46,6 +49,13 @@ class WorkingSpace(NamedTuple):
             return tuple(color)
         converted = self.to_rec709(np.array(color[:3], float))
         return (*(max(0.0, round(part, _DECIMALS)) for part in converted.tolist()), *color[3:])
+
+    def read_keyed(self, color: tuple[float | Signal, ...]) -> tuple[float | Signal, ...]:
+        """The same for a colour of which any part may be keyed."""
+        if self == REC709:
+            return color
+        sums = (signals.weighted_sum(color[:3], weights) for weights in self.to_rec709(np.eye(3)).T.tolist())
+        return (*(signals.mapped(part, 1, 0, 0, math.inf) for part in sums), *color[3:])
 
 
 REC709 = WorkingSpace()

@@ -1,6 +1,6 @@
 """Amounts that are keyed on the scene's timeline. Wherever an amount is allowed, a number or a Signal will do."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -40,6 +40,21 @@ def mapped(amount: Any, factor: float, offset: float, low: float, high: float) -
         stamp=(amount.stamp, factor, offset, low, high),
         bounds=(least, most),
         sample=lambda seconds: np.clip(amount.sample(seconds) * factor + offset, low, high),
+    )
+
+
+def weighted_sum(amounts: Sequence[float | Signal], weights: Sequence[float]) -> float | Signal:
+    terms = list(zip(amounts, weights, strict=True))
+    keyed = [amount for amount in amounts if isinstance(amount, Signal)]
+    ends = [sorted(end * weight for end in bounds(amount)) for amount, weight in terms]
+    least, most = (sum(column) for column in zip(*ends, strict=True))
+    if not keyed:
+        return least
+    return Signal(
+        tuple((amount.stamp if isinstance(amount, Signal) else amount, weight) for amount, weight in terms),
+        (min(signal.moving[0] for signal in keyed), max(signal.moving[1] for signal in keyed)),
+        (least, most),
+        lambda seconds: np.asarray(sum(at(amount, seconds) * weight for amount, weight in terms)),
     )
 
 
