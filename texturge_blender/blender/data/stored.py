@@ -5,19 +5,26 @@ from typing import Any, TypeVar
 
 from bpy.types import Object, PropertyGroup
 
+from ...core.drawing.view import REC709, WorkingSpace
 from ...core.model.blueprint import VALUE_SPECS, Parameter
 from ...core.model.fields import Spec, listings
 from ...core.model.settings import GROUPS, checked
+from ..color_spaces import working_space
 from .precision import Exact
 from .properties import choice_number, edited, stored_fields
 
 _Model = TypeVar("_Model")
 
 
+def space_of(group: PropertyGroup) -> WorkingSpace:
+    """A text's colours are in the file's working space. A blueprint's are Rec.709, as its curves are, in any file."""
+    return working_space() if isinstance(group.id_data, Object) else REC709
+
+
 def put(target: PropertyGroup, name: str, spec: Spec, value: Any, exact: Exact) -> None:
     """Set a property without its callback, after which Blender would fill a whole text again."""
     if spec.kind == "color":
-        value = [exact.store(float(component)) for component in value]
+        value = [exact.store(float(part)) for part in space_of(target).stored(value)]
     elif spec.kind == "number":
         value = exact.store(float(value))
     target[name] = choice_number(value) if spec.kind == "choice" else value
@@ -26,7 +33,7 @@ def put(target: PropertyGroup, name: str, spec: Spec, value: Any, exact: Exact) 
 def get(source: PropertyGroup, name: str, spec: Spec, exact: Exact) -> Any:
     value = getattr(source, name)
     if spec.kind == "color":
-        return tuple(exact.read(component) for component in value)
+        return space_of(source).read(tuple(exact.read(part) for part in value))
     return exact.read(value) if spec.kind == "number" else value
 
 
