@@ -1,5 +1,6 @@
 """What operators, commands and scripts all call."""
 
+from . import assets, blueprint_editor, queries, scenes, status, texts
 from .titles import (
     USUAL_STAGES,
     add_markers,
@@ -23,17 +24,23 @@ __all__ = [
     "USUAL_STAGES",
     "add_markers",
     "animate",
+    "assets",
     "bake_to_objects",
+    "blueprint_editor",
     "compose",
     "duration",
     "events",
     "export_blueprint",
     "glyph_states",
     "import_blueprint",
+    "queries",
     "remove",
+    "scenes",
     "set_cues",
     "set_parameters",
     "show_now",
+    "status",
+    "texts",
     "title_of",
     "tweak",
 ]

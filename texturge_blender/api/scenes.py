@@ -1,0 +1,50 @@
+"""What commands and ready titles ask of a scene and of its titles together."""
+
+from bpy.types import Object, Scene
+
+from ..blender import compat
+from ..blender.read import timing
+from ..blender.runtime import titles
+from ..blender.tools import key_preview
+from ..core.model.colors import Color
+
+
+def size(scene: Scene) -> tuple[int, int]:
+    """Of its render, in pixels."""
+    return timing.size_of(scene)
+
+
+def frame_rate(scene: Scene) -> float:
+    return timing.rate_of(scene)
+
+
+def time_stretch(scene: Scene) -> float:
+    """Animation frames per timeline frame."""
+    return timing.stretch_of(scene)
+
+
+def set_engine(scene: Scene, name: str) -> None:
+    """`name` is "cycles" or "eevee"."""
+    scene.render.engine = compat.EEVEE if name == "eevee" else "CYCLES"
+
+
+def set_background(scene: Scene, color: Color) -> None:
+    """Have it render over this colour, in place of its world."""
+    scene.render.film_transparent = True
+    compat.composite_over(scene, color)
+
+
+def shown_texts(scene: Scene) -> list[Object]:
+    """The animated texts that a render of it shows."""
+    return [item for item in scene.objects if titles.is_animated(item) and not item.hide_render]
+
+
+def end_key_previews() -> None:
+    """Have every text of the file play its whole blueprint again."""
+    for title in titles.searched():
+        key_preview.end(title.text)
+
+
+def clear_deleted_texts() -> None:
+    """Remove at once what was generated for texts that are gone."""
+    titles.search()
