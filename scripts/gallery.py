@@ -14,6 +14,7 @@ from texturge_blender.core.formats import presets
 from texturge_blender.core.model.blueprint import STAGES
 from texturge_blender.core.style import Style
 from texturge_blender.output import rendering
+from texturge_blender.output.progress import Progress
 from texturge_blender.output.target import Output
 
 DOCS = Path(__file__).parent.parent / "docs"
@@ -81,7 +82,7 @@ def main(names: list[str], sheets: Path | None) -> None:
     texturge.register()
     (DOCS / "gallery").mkdir(parents=True, exist_ok=True)
     wanted = [one for one in shipped() if not names or one.animation.name in names]
-    progress = console.Progress("Preset", len(wanted))
+    progress = Progress("Preset", len(wanted))
     for index, preset in enumerate(wanted):
         frames = frames_of(preset)
         save_animation(frames, DOCS / "gallery" / f"{preset.animation.name}.webp", preset.stage != "default")

@@ -3,10 +3,12 @@
 import json
 import os
 from argparse import Namespace
-from collections.abc import Callable
+from collections import Counter
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import NotRequired, TypedDict
+
+from bpy.types import Scene
 
 from .. import api, ready
 from ..core.formats import spreadsheets, templates
@@ -17,39 +19,61 @@ from ..core.model.errors import TexturgeError
 from ..core.model.fields import TEXT
 from ..core.text import markup
 from ..output import rendering
+from ..output.progress import Progress, say
 from ..output.target import Output
-from . import console, jobs, options, studio
-from .ledger import Record, digest
+from . import jobs, options, render_scene
+from .console import Emit
+from .records import Record, digest
 from .template import Template
 
 # The options that decide what a row's output looks like, besides its style.
 _LOOK = ("size", "fps", "engine", "samples", "background", "length", "save_blend")
+# Stands in for a size that is not known yet. Every format takes it.
+_ANY_SIZE = (2, 2)
+
+
+class Result(TypedDict):
+    """What became of a row: "made", "kept" or "failed". It is printed as JSON."""
+
+    row: int
+    output: str | None
+    status: str
+    error: NotRequired[str]
 
 
 class Batch:
+    """The rows that this process is to make, each with its output's path, and how to make one."""
+
     def __init__(self, given: Namespace) -> None:
-        self._given, self._template = given, Template(given.template) if given.template else None
+        self._given = given
+        self._template = Template(given.template) if given.template else None
         self._bodies = self._template.bodies if self._template else [given.text]
         pattern = os.path.expanduser(given.output)
         fields = templates.fields_in([*self._bodies, pattern, *options.templates_in(given)])
         rows = spreadsheets.load(given.file, fields, given.encoding)
-        # Options with no field in them are checked once, before any row.
-        common = options.resolved(given, lambda typed: "" if templates.fields_in([typed]) else typed).style
-        if not self._template and not templates.fields_in(filter(None, (getattr(given, stage) for stage in STAGES))):
-            blueprint = api.compose(common.blueprint, common.stages)
-            parameters.overrides(blueprint, common.parameters)
-        if common.font:
-            ready.font_files(common.font)
-        Output(Path(pattern)).check_size(*given.size or (2, 2))
-        if not given.dry_run:
-            Output(Path(pattern.partition("{")[0] + "x").with_suffix(".png")).check_writable()
+        self._check_common_options(pattern)
 
-        named = zip(rows, templates.file_names(pattern, rows), strict=True)
-        self.rows = [pair for pair in named if not given.rows or any(pair[0].number in part for part in given.rows)]
+        self.rows = list(zip(rows, templates.file_names(pattern, rows), strict=True))
+        if given.rows:
+            self.rows = [(row, path) for row, path in self.rows if any(row.number in part for part in given.rows)]
         if not self.rows:
             raise TexturgeError(f"--rows names none of the {len(rows)} rows of {given.file}. Count them from 1.")
-        for index, count in (given.shard, given.job):
-            self.rows = self.rows[index - 1 :: count]
+        for share in (given.shard, given.job):
+            self.rows = self.rows[share.number - 1 :: share.total]
+
+    def _check_common_options(self, pattern: str) -> None:
+        """Options with no field in them are checked once, before any row."""
+        given = self._given
+        style = options.resolved(given, lambda typed: "" if templates.fields_in([typed]) else typed).style
+        stages = filter(None, (getattr(given, stage) for stage in STAGES))
+        if not self._template and not templates.fields_in(stages):
+            parameters.overrides(api.compose(style.blueprint, style.stages), style.parameters)
+        if style.font:
+            ready.font_files(style.font)
+        Output(Path(pattern)).check_size(*(given.size or _ANY_SIZE))
+        if not given.dry_run:
+            before_any_field = pattern.partition("{")[0]
+            Output(Path(before_any_field + "x").with_suffix(".png")).check_writable()
 
     def _options(self, row: Row) -> Namespace:
         if row.problem:
@@ -65,33 +89,36 @@ class Batch:
         return own
 
     def text_of(self, row: Row) -> str:
-        """As it is shown."""
+        """As it is shown. Raises the error of a row that cannot be made."""
         self._options(row)
         return TEXT.check("\n".join(templates.fill(body, row) for body in self._bodies), "the text")
 
-    def make(self, row: Row, path: Path) -> str:
-        own, output = self._options(row), Output(path)
-        files = (own.style.font, *own.style.fallbacks, own.style.blueprint, own.style.sound)
-        motion = not self._template and api.compose(own.style.blueprint, own.style.stages)
+    def _stamp(self, row: Row, own: Namespace) -> str:
+        """The fingerprint of all that a row's output is made from."""
+        style = own.style
+        files = [digest(Path(name)) for name in (style.font, *style.fallbacks, style.blueprint, style.sound) if name]
+        source = self._template.stamp if self._template else api.compose(style.blueprint, style.stages)
         look = [getattr(own, name) for name in _LOOK]
-        sources = (
-            self._template and self._template.stamp,
-            self._bodies,
-            [digest(Path(one)) for one in files if one],
-            motion,
-        )
-        stamp, record = (
-            fingerprint.of(self.text_of(row), own.style, look, sources),
-            Record(output.blend if own.save_blend else path),
-        )
-        if record.is_done(stamp):
-            return "kept"
+        return fingerprint.of(self.text_of(row), style, look, self._bodies, files, source)
+
+    def _scene(self, row: Row, own: Namespace, output: Output) -> Scene:
         if self._template:
             scene = self._template.filled(row, own, output)
         else:
-            scene = studio.new_scene(own, output)
+            scene = render_scene.new_scene(own, output)
             ready.fit_range(scene, ready.title(scene, templates.fill(own.text, row, markup.escape), own.style))
-        studio.apply_length(scene, own)
+        render_scene.apply_length(scene, own)
+        return scene
+
+    def make(self, row: Row, path: Path) -> str:
+        """Returns "made", or "kept" if the output is there already."""
+        own = self._options(row)
+        output = Output(path)
+        stamp = self._stamp(row, own)
+        record = Record(output.blend if own.save_blend else path)
+        if record.is_done(stamp):
+            return "kept"
+        scene = self._scene(row, own, output)
         rendering.check(scene)
         paths = [output.blend] if own.save_blend else output.files(rendering.frames_of(scene, output))
         record.claim(paths, own.overwrite)
@@ -103,38 +130,48 @@ class Batch:
         return "made"
 
 
-def run(given: Namespace, arguments: list[str], emit: Callable[[object], object]) -> bool:
+def _attempt(batch: Batch, row: Row, path: Path | None, given: Namespace, emit: Emit) -> Result:
+    """Make one row or, in a dry run, print what it would be."""
+    result = Result(row=row.number, output=str(path) if path else None, status="made")
+    try:
+        text = batch.text_of(row)
+        if path is None:
+            raise TexturgeError("It lacks a field of the output's name. Add that to the row.")
+        if given.dry_run:
+            emit({"text": text, "output": str(Output(path).blend if given.save_blend else path)})
+        else:
+            result["status"] = batch.make(row, path)
+    except TexturgeError as error:
+        result["status"] = "failed"
+        result["error"] = str(error)
+    return result
+
+
+def run(given: Namespace, arguments: list[str], emit: Emit) -> bool:
     """Whether every row went well."""
     batch = Batch(given)
-    progress, counts = console.Progress("Row", len(batch.rows)), {"made": 0, "kept": 0, "failed": 0}
+    progress = Progress("Row", len(batch.rows))
+    counts: Counter[str] = Counter()
+    is_job = given.job.is_part
 
-    def report(result: dict[str, Any]) -> None:
+    def report(result: Result) -> None:
         counts[result["status"]] += 1
         if not given.dry_run:
             emit(result)
-        if given.job[1] == 1 and (result["status"] == "failed" or not given.dry_run):
+        if not is_job and (result["status"] == "failed" or not given.dry_run):
             outcome = result.get("error") or f"{result['status']} {result['output']}"
-            console.say(f"{progress.advance()}: row {result['row']}: {outcome}")
+            say(f"{progress.advance()}: row {result['row']}: {outcome}")
 
-    if (given.jobs or 1) > 1 and given.job[1] == 1 and not given.dry_run:
-        jobs.run(
-            arguments, given.jobs, on_line=lambda line: report(json.loads(line)) if line.startswith('{"row"') else None
-        )
+    def report_line(line: str) -> None:
+        if line.startswith('{"row"'):
+            report(json.loads(line))
+
+    if given.jobs and given.jobs > 1 and not is_job and not given.dry_run:
+        jobs.run(arguments, given.jobs, on_line=report_line)
     else:
         for row, path in batch.rows:
-            result: dict[str, Any] = {"row": row.number, "output": path and str(path), "status": "made"}
-            try:
-                text = batch.text_of(row)
-                if path is None:
-                    raise TexturgeError("It lacks a field of the output's name. Add that to the row.")
-                if given.dry_run:
-                    emit({"text": text, "output": str(Output(path).blend if given.save_blend else path)})
-                else:
-                    result["status"] = batch.make(row, path)
-            except TexturgeError as error:
-                result |= {"status": "failed", "error": str(error)}
-            report(result)
-    counts["failed"] = len(batch.rows) - counts["made"] - counts["kept"]  # a job that died reports nothing
-    if given.job[1] == 1 and not given.dry_run:
-        console.say("{made} made, {kept} already there, {failed} failed".format(**counts))
-    return not counts["failed"]
+            report(_attempt(batch, row, path, given, emit))
+    failed = len(batch.rows) - counts["made"] - counts["kept"]  # a job that died reports nothing
+    if not is_job and not given.dry_run:
+        say(f"{counts['made']} made, {counts['kept']} already there, {failed} failed")
+    return failed == 0

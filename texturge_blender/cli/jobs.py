@@ -10,7 +10,8 @@ from pathlib import Path
 import bpy
 
 # A process takes about as long to start as it saves on this many pixels, and some 300 MB.
-_PIXELS_PER_JOB, _MOST_UNASKED = 30 * 1920 * 1080, 4
+_PIXELS_PER_JOB = 30 * 1920 * 1080
+_MOST_UNASKED = 4
 
 
 def worthwhile(pixels: int) -> int:
@@ -23,25 +24,29 @@ def cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def run(arguments: list[str], count: int, *more: str, on_line: Callable[[str], object] = len) -> list[int]:
-    """Their exit statuses. `on_line` gets each line that they print to standard output."""
+def _start(arguments: list[str]) -> subprocess.Popen[str]:
+    """Start a texturge command the way that this one was: in desktop Blender, or in Python."""
     environment = dict(os.environ)
     if bpy.app.binary_path:
         command = [bpy.app.binary_path, "--background", "--command", "texturge"]
     else:
         command = [sys.executable, "-m", __name__.partition(".")[0]]
-        environment["PYTHONPATH"] = os.pathsep.join(
-            [str(Path(__file__).parents[2]), *filter(None, [os.environ.get("PYTHONPATH")])]
-        )
-    own = ([*command, arguments[0], f"--job={number}/{count}", *more, *arguments[1:]] for number in range(1, count + 1))
-    processes = [
-        subprocess.Popen(one, env=environment, stdout=subprocess.PIPE, encoding="utf-8", errors="replace")
-        for one in own
-    ]
+        folders = [str(Path(__file__).parents[2]), os.environ.get("PYTHONPATH")]
+        environment["PYTHONPATH"] = os.pathsep.join(filter(None, folders))
+    return subprocess.Popen(
+        [*command, *arguments], env=environment, stdout=subprocess.PIPE, encoding="utf-8", errors="replace"
+    )
+
+
+def run(arguments: list[str], count: int, *more: str, on_line: Callable[[str], None] | None = None) -> list[int]:
+    """Run `count` jobs, and return their exit statuses. `on_line` gets each line that they print to standard output."""
+    name, *rest = arguments
+    processes = [_start([name, f"--job={number}/{count}", *more, *rest]) for number in range(1, count + 1)]
 
     def follow(process: subprocess.Popen[str]) -> int:
         for line in process.stdout or ():
-            on_line(line)
+            if on_line:
+                on_line(line)
         return process.wait()
 
     try:

@@ -1,17 +1,23 @@
 """The `texturge` command. Blender is loaded only once the arguments have been read."""
 
 import argparse
-import json
 import sys
-from typing import Any, NoReturn
+from typing import NoReturn
 
 from ..core.model.errors import RenderError, TexturgeError
+from ..output.progress import say
 from . import console, options
 
-DONE, FAILED, BAD_INPUT, INTERRUPTED = 0, 1, 2, 130
+# Exit statuses.
+DONE = 0
+FAILED = 1
+BAD_INPUT = 2
+INTERRUPTED = 130
 
 
 class _Parser(argparse.ArgumentParser):
+    """A parser whose errors are reported as any other bad input is."""
+
     def error(self, message: str) -> NoReturn:
         raise TexturgeError(f"{message.rstrip('.')}. See {self.prog} --help.")
 
@@ -21,6 +27,7 @@ def _parser() -> argparse.ArgumentParser:
     commands = parser.add_subparsers(required=True, dest="command", metavar="COMMAND")
 
     def command(name: str, about: str, /, **words: str) -> argparse.ArgumentParser:
+        """`words` describe its positional arguments: a file, or one or two texts."""
         one = commands.add_parser(name, help=about, description=about)
         for (label, description), place in zip(words.items(), ("text", "second"), strict=False):
             if label == "file":
@@ -66,42 +73,20 @@ def _parser() -> argparse.ArgumentParser:
     return parser
 
 
-def _presets(given: argparse.Namespace) -> None:
-    from ..core.formats import blueprint_dump, presets
-    from ..core.model.blueprint import STAGES
-
-    with console.quiet():
-        from ..blender.data import blueprints  # noqa: F401 (finds the user's own presets)
-    rows: list[dict[str, Any]] = [
-        {
-            "name": one.animation.name,
-            "stage": one.stage,
-            "description": one.animation.description,
-            "parameters": blueprint_dump.described(one.animation),
-        }
-        for one in sorted(presets.every(), key=lambda preset: STAGES.index(preset.stage))
-        if given.search.casefold() in f"{one.animation.name} {one.animation.description}".casefold()
-    ]
-    table = (
-        f"{row['name']:<16}{row['stage']:<9}{row['description']}\n{'':25}({', '.join(row['parameters'])})"
-        for row in rows
-    )
-    print(json.dumps(rows, indent=2) if given.json else "\n".join(table))
-
-
 def _dispatch(given: argparse.Namespace, arguments: list[str]) -> int:
-    if given.command == "presets":
-        _presets(given)
-        return DONE
-    is_listing = given.command == "captions" and given.dry_run
-    if not given.output and not is_listing:
+    lists_presets = given.command == "presets"
+    lists_cues = given.command == "captions" and given.dry_run
+    if not (lists_presets or lists_cues or given.output):
         raise TexturgeError(f"Name the output with -o, as in -o title.mp4. See texturge {given.command} --help.")
+    with console.quiet():
+        from . import batch, commands  # these load Blender
+    if lists_presets:
+        commands.list_presets(given)
+        return DONE
     with console.quiet() as emit:
-        from . import batch, commands
-
         if given.command == "batch":
             return DONE if batch.run(given, arguments, emit) else FAILED
-        if is_listing:
+        if lists_cues:
             commands.list_cues(given, emit)
         else:
             commands.make(given, arguments)
@@ -114,13 +99,13 @@ def main(arguments: list[str]) -> int:
     except SystemExit:  # after --help
         return DONE
     except TexturgeError as error:
-        console.say(f"texturge: {error}")
+        say(f"texturge: {error}")
         return FAILED if isinstance(error, RenderError) else BAD_INPUT
     except ImportError as error:
-        console.say(f"texturge: Blender does not load: {error}. The README lists the system libraries that it needs.")
+        say(f"texturge: Blender does not load: {error}. The README lists the system libraries that it needs.")
         return FAILED
     except OSError as error:
-        console.say(f"texturge: {error.strerror}: {error.filename or 'check the disk and the paths'}.")
+        say(f"texturge: {error.strerror}: {error.filename or 'check the disk and the paths'}.")
         return FAILED
     except KeyboardInterrupt:
         return INTERRUPTED

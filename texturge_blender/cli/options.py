@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable
 from fractions import Fraction
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from ..core.model import limits, settings
 from ..core.model.blueprint import STAGES
@@ -18,6 +18,23 @@ _COLORS = ("color", "accent", "background", *_LOOKS)
 _FILLED = (*STAGES, *_COLORS, "font", "hold", "length")
 # Broadcast rates, as people type them.
 _NTSC = {"23.976": 24, "23.98": 24, "29.97": 30, "47.952": 48, "59.94": 60, "119.88": 120}
+_NTSC_FACTOR = Fraction(1000, 1001)
+_SMALLEST_SIDE = 4  # pixels
+_PAST_ANY_ROW = 10**9
+
+
+class Share(NamedTuple):
+    """One of several equal shares of the work, counted from 1."""
+
+    number: int
+    total: int
+
+    @property
+    def is_part(self) -> bool:
+        return self.total > 1
+
+
+_WHOLE = Share(1, 1)
 
 
 def _color(typed: str, option: str) -> Color:
@@ -26,14 +43,16 @@ def _color(typed: str, option: str) -> Color:
 
 def size(typed: str) -> tuple[int, int]:
     match = re.fullmatch(r"(\d{1,6})\s*[xX×]\s*(\d{1,6})", typed.strip())
-    if not match or not all(4 <= int(side) <= limits.PIXELS for side in match.groups()):
-        raise argparse.ArgumentTypeError(f'"{typed}" is no size. Give WIDTHxHEIGHT, each from 4 to {limits.PIXELS}.')
+    if not match or not all(_SMALLEST_SIDE <= int(side) <= limits.PIXELS for side in match.groups()):
+        raise argparse.ArgumentTypeError(
+            f'"{typed}" is no size. Give WIDTHxHEIGHT, each from {_SMALLEST_SIDE} to {limits.PIXELS}.'
+        )
     return int(match[1]), int(match[2])
 
 
 def frame_rate(typed: str) -> Fraction:
     if typed in _NTSC:
-        return Fraction(_NTSC[typed] * 1000, 1001)
+        return _NTSC[typed] * _NTSC_FACTOR
     if re.fullmatch(r"\d{1,6}([.]\d{1,6}|/[1-9]\d{0,5})?", typed) and 1 <= Fraction(typed) <= limits.FPS:
         return Fraction(typed)
     raise argparse.ArgumentTypeError(
@@ -55,17 +74,27 @@ def typed_text(typed: str) -> str:
     return typed.replace("\\n", "\n")
 
 
-def share(typed: str) -> tuple[int, int]:
+def share(typed: str) -> Share:
     match = re.fullmatch(r"(\d{1,6})/(\d{1,6})", typed.strip())
     if not match or not 1 <= int(match[1]) <= int(match[2]):
         raise argparse.ArgumentTypeError(f'"{typed}" is no shard. Give I/N with I from 1 to N, such as 2/8.')
-    return int(match[1]), int(match[2])
+    return Share(int(match[1]), int(match[2]))
+
+
+def _range(typed: str) -> range:
+    """The rows that 5, 5-20 or 100- names. Empty for anything else."""
+    match = re.fullmatch(r"\s*(\d{1,9})\s*(-\s*(\d{0,9}))?\s*", typed)
+    if not match:
+        return range(0)
+    first, dash, last = match.groups()
+    if not dash:
+        last = first
+    return range(int(first), int(last or _PAST_ANY_ROW) + 1)
 
 
 def ranges(typed: str) -> list[range]:
-    matches = [re.fullmatch(r"\s*(\d{1,9})\s*(-\s*(\d{0,9}))?\s*", part) for part in typed.split(",")]
-    found = [range(int(one[1]), int(one[3] or 10**9 if one[2] else one[1]) + 1) for one in matches if one]
-    if len(found) < len(matches) or not all(one and one.start for one in found):
+    found = [_range(part) for part in typed.split(",")]
+    if any(not rows or rows.start == 0 for rows in found):
         raise argparse.ArgumentTypeError(f'"{typed}" names no rows. Give numbers from 1, such as 5-20,137 or 100-.')
     return found
 
@@ -104,7 +133,7 @@ def add_to(parser: argparse.ArgumentParser) -> None:
     output.add_argument("--samples", type=count, metavar="N", help="per pixel (16)")
     output.add_argument("--save-blend", action="store_true", help="save the scene beside the output; do not render")
     output.add_argument(
-        "--shard", type=share, default=(1, 1), metavar="I/N", help="do the Ith of N shares of the rows or frames"
+        "--shard", type=share, default=_WHOLE, metavar="I/N", help="do the Ith of N shares of the rows or frames"
     )
     output.add_argument(
         "--jobs",
@@ -113,7 +142,7 @@ def add_to(parser: argparse.ArgumentParser) -> None:
         help="processes to run on this machine (up to 4 for a long render; 1 in batch)",
     )
     # What --jobs tells each of its processes.
-    output.add_argument("--job", type=share, default=(1, 1), help=argparse.SUPPRESS)
+    output.add_argument("--job", type=share, default=_WHOLE, help=argparse.SUPPRESS)
     output.add_argument("--pictures", type=Path, help=argparse.SUPPRESS)
 
 
@@ -141,13 +170,16 @@ def resolved(given: argparse.Namespace, fill: Callable[[str], str] = str) -> arg
         group, _, field = name.partition(".")
         if value := fill(value):
             groups.setdefault(group, {}).update(settings.checked(group, {field: value}))
+    sound = given.sound  # empty for a blip
+    if sound:
+        sound = str(path(sound).absolute())
     style = Style(
         font=own["font"],
         fallbacks=tuple(given.fallback),
         color=colors.get("color"),
         accent=colors.get("accent"),
         settings=groups,
-        sound=given.sound and str(path(given.sound).absolute()),
+        sound=sound,
         blueprint=given.blueprint,
         stages={stage: own[stage] for stage in STAGES if own[stage]},
         parameters={name: filled for name, value in given.set if (filled := fill(value))},

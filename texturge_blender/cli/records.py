@@ -12,25 +12,31 @@ from ..core.formats.files import written_whole
 from ..core.model import fingerprint
 from ..core.model.errors import TexturgeError
 
+_DIGEST_DIGITS = 24
+
 
 def digest(path: Path) -> str:
-    """Empty if there is no such file."""
+    """A hash of a file's content. Empty if there is no such file."""
     try:
         with path.open("rb") as file:
-            return hashlib.file_digest(file, "sha256").hexdigest()[:24]
+            return hashlib.file_digest(file, "sha256").hexdigest()[:_DIGEST_DIGITS]
     except OSError:
         return ""
 
 
 class Record:
+    """What one output was made from, and the digest of each of its files: None for one that is being written."""
+
     def __init__(self, output: Path) -> None:
         self._folder = output.parent
         self._path = output.parent / ".texturge" / f"{fingerprint.of(output.name)}.record"
         try:
             stored = json.loads(self._path.read_text(encoding="utf-8"))
-            self._stamp, self._files = str(stored["stamp"]), dict(stored["files"])
+            self._stamp = str(stored["stamp"])
+            self._files = dict(stored["files"])
         except (OSError, ValueError, LookupError, TypeError):
-            self._stamp, self._files = "", {}
+            self._stamp = ""
+            self._files = {}
 
     def is_done(self, stamp: str) -> bool:
         return self._stamp == stamp and all(digest(self._folder / name) == made for name, made in self._files.items())
@@ -54,4 +60,5 @@ class Record:
     def _write(self, stamp: str, files: dict[str, str | None]) -> None:
         with written_whole(self._path) as partial:
             partial.write_text(json.dumps({"stamp": stamp, "files": files}), encoding="utf-8")
-        self._stamp, self._files = stamp, files
+        self._stamp = stamp
+        self._files = files

@@ -2,78 +2,91 @@
 
 from argparse import Namespace
 from pathlib import Path
-from typing import Any
 
 import bpy
+from bpy.types import Object, Scene
 
 from .. import api, ready
-from ..blender.read.timing import frame_range
-from ..blender.runtime import titles
-from ..blender.tools import key_preview
+from ..api import queries, scenes, texts
 from ..core.formats import templates
 from ..core.formats.spreadsheets import Row
 from ..core.model import fingerprint
 from ..core.model.errors import TexturgeError
+from ..core.style import Style
 from ..core.text import markup
 from ..output.target import Output
-from ..typeset.source import Content
-from . import studio
-from .ledger import digest
-
-
-def _texts(scene: Any) -> list[Any]:
-    """Those with fields, in the scene or in what it instances."""
-    texts = (item for item in bpy.data.objects if item.type == "FONT" and item.data.is_editable)
-    shown = (text for text in texts if scene in text.users_scene or (text.users_collection and not text.users_scene))
-    return sorted((text for text in shown if templates.fields_in([text.data.body])), key=lambda text: text.name)
+from . import render_scene
+from .records import digest
 
 
 class Template:
+    """A template's file, the words of its texts that have fields, and a fingerprint of it and all that it links."""
+
     def __init__(self, path: Path) -> None:
         self._path = path
-        self.bodies = [text.data.body for text in _texts(studio.open_template(path))]
+        self.bodies = [text.data.body for text in _texts_with_fields(render_scene.open_template(path))]
         if not self.bodies:
             raise TexturgeError(f"No text in {path} has a {{field}}. Type a column's name in braces into one.")
         linked = sorted(bpy.utils.blend_paths(absolute=True))
-        self.stamp = fingerprint.of(digest(path), [digest(Path(one)) for one in linked])
+        self.stamp = fingerprint.of(digest(path), [digest(Path(name)) for name in linked])
 
-    def filled(self, row: Row, options: Namespace, output: Output) -> Any:
+    def filled(self, row: Row, options: Namespace, output: Output) -> Scene:
         """The scene for one row. It is opened afresh, so that no row depends on another."""
-        scene, style = studio.open_template(self._path), options.style
+        scene = render_scene.open_template(self._path)
         # It may have been saved in the middle of an edit.
         if bpy.context.mode != "OBJECT":
             bpy.ops.object.mode_set(mode="OBJECT")
-        for title in titles.searched():
-            key_preview.end(title.text)
-        ended = _last_frame(scene)
-        studio.apply_options(scene, options, output)
-        texts = _texts(scene)
-        for text in {text.data: text for text in texts}.values():
-            reads_tags = titles.is_animated(text) and text.texturge.flow.tags
-            changes = templates.replacements(text.data.body, row, markup.escape if reads_tags else str)
-            Content.of(text.data).spliced(changes).write_to(text.data)
-        for text in texts:
-            ready.restyle(text, style)
-            _animate(text, style)
-        # A range that ended with the animation still does, and one that held all of it still does.
-        if ended and ended <= scene.frame_end:
-            scene.frame_end = max(_last_frame(scene), scene.frame_end * (ended < scene.frame_end))
+        scenes.end_key_previews()
+        former_end = _last_frame(scene)
+        render_scene.apply_options(scene, options, output)
+        found = _texts_with_fields(scene)
+        for text in {text.data: text for text in found}.values():  # linked duplicates share their words
+            _fill(text, row)
+        for text in found:
+            ready.restyle(text, options.style)
+            _animate(text, options.style)
+        _adjust_range(scene, former_end)
         return scene
 
 
-def _animate(text: Any, style: Any) -> None:
-    was_animated = titles.is_animated(text)
+def _texts_with_fields(scene: Scene) -> list[Object]:
+    """Those in the scene or in what it instances, by name."""
+    found = []
+    for item in bpy.data.objects:
+        if item.type != "FONT" or not item.data.is_editable:
+            continue
+        is_instanced = bool(item.users_collection) and not item.users_scene
+        if (scene in item.users_scene or is_instanced) and templates.fields_in([item.data.body]):
+            found.append(item)
+    return sorted(found, key=lambda text: text.name)
+
+
+def _fill(text: Object, row: Row) -> None:
+    reads_tags = texts.is_animated(text) and text.texturge.flow.tags
+    texts.splice(text, templates.replacements(text.data.body, row, markup.escape if reads_tags else str))
+
+
+def _animate(text: Object, style: Style) -> None:
     if style.stages or style.blueprint:
-        own = text.texturge
-        kept = {name: getattr(own, name) for name in ("start_frame", "hold_mode", "hold")} if was_animated else {}
-        api.animate(text, style.blueprint or own.blueprint, **style.stages)
-        for name, value in kept.items():
-            setattr(own, name, value)
-    if titles.is_animated(text):
-        api.set_parameters(text, style.parameters)
-        if style.hold is not None:
-            text.texturge.hold_mode, text.texturge.hold = "SECONDS", style.hold
+        texts.replace_animation(text, style.blueprint or text.texturge.blueprint, style.stages)
+    if not texts.is_animated(text):
+        return
+    api.set_parameters(text, style.parameters)
+    if style.hold is not None:
+        text.texturge.hold_mode = "SECONDS"
+        text.texturge.hold = style.hold
 
 
-def _last_frame(scene: Any) -> int:
-    return max((frame_range(title.timing, title.compiled.duration)[1] for title in titles.shown_in(scene)), default=0)
+def _last_frame(scene: Scene) -> int:
+    """Of the scene's titles; 0 if it has none."""
+    return max((queries.frame_range(text)[1] for text in scenes.shown_texts(scene)), default=0)
+
+
+def _adjust_range(scene: Scene, former_end: int) -> None:
+    """A range that ended with the titles still does, and one that held all of them still does."""
+    if not former_end:
+        return
+    if former_end == scene.frame_end:
+        scene.frame_end = _last_frame(scene)
+    elif former_end < scene.frame_end:
+        scene.frame_end = max(_last_frame(scene), scene.frame_end)

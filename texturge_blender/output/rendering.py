@@ -12,11 +12,11 @@ import bpy
 
 from ..blender.runtime import saving, titles
 from ..blender.tools import sound
-from ..cli import console
 from ..core.formats.files import written_whole
 from ..core.model.errors import RenderError, TexturgeError
 from ..typeset import fonts
 from . import formats, shortcuts, video
+from .progress import Progress
 from .target import Output
 from .video import Footage
 
@@ -81,7 +81,7 @@ def render(scene: Any, output: Output, work: Work) -> list[Path]:
 
 
 def _draw(scene: Any, frames: list[int], output: Output, shows_progress: bool) -> None:
-    progress, bordered = console.Progress("Frame", len(frames)), shortcuts.can_use_border(scene)
+    progress, bordered = Progress("Frame", len(frames)), shortcuts.can_use_border(scene)
     scene.render.use_persistent_data = True
     for frame in frames:
         scene.frame_set(frame)

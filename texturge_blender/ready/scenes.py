@@ -2,68 +2,83 @@
 
 import math
 from collections.abc import Iterable
-from typing import Any
 
 import bpy
+from bpy.types import Object, Scene, SceneStrip
 
-from .. import api
-from ..blender.read.timing import frame_range, rate_of
+from ..api import queries, scenes
 from ..core.model import limits
 from ..core.model.errors import TexturgeError
 from ..core.model.fields import SECONDS
 from ..core.style import Style
 from .layouts import title
 
+_TOP_CHANNEL = 128  # of the sequencer
+# Flat colour needs no light and has no noise: samples only smooth the edges.
+_FLAT_SAMPLES = 16
+# Cycles may end a ray at random once it has passed this many transparent surfaces, which would be noise.
+_SURE_TRANSPARENT_BOUNCES = 64
 
-def _frames_of(text: Any) -> tuple[int, int]:
-    shown = api.title_of(text)
-    return frame_range(shown.timing, shown.compiled.duration)
 
-
-def fit_range(scene: Any, texts: Iterable[Any]) -> None:
+def fit_range(scene: Scene, texts: Iterable[Object]) -> None:
     """Have the scene play from the first text's start through the first frame after the last one's end."""
-    firsts, lasts = zip(*map(_frames_of, texts), strict=True)
-    scene.frame_start, scene.frame_end = max(min(firsts), 0), max(*lasts, 0)
+    firsts, lasts = zip(*map(queries.frame_range, texts), strict=True)
+    scene.frame_start = max(min(firsts), 0)
+    scene.frame_end = max(*lasts, 0)
 
 
-def set_length(scene: Any, texts: Iterable[Any], seconds: float) -> None:
+def _set_ending(text: Object, hold_mode: str, end_frame: int) -> None:
+    text.texturge.hold_mode = hold_mode
+    text.texturge.end_frame = end_frame
+
+
+def set_length(scene: Scene, texts: Iterable[Object], seconds: float) -> None:
     """Have the scene last that long, and each text hold until its outro ends with it."""
-    last = scene.frame_start + max(round(SECONDS.check(seconds, "the length") * rate_of(scene)), 1) - 1
+    rate = scenes.frame_rate(scene)
+    last = scene.frame_start + max(round(SECONDS.check(seconds, "the length") * rate), 1) - 1
     if last > limits.FRAME:
         raise TexturgeError(f"A length of {seconds:g} seconds goes past Blender's last frame. Shorten it.")
     before = {text: (text.texturge.hold_mode, text.texturge.end_frame) for text in texts}
     for text in before:
-        text.texturge.hold_mode, text.texturge.end_frame = "FRAME", last - 1
-    needed = max((_frames_of(text)[1] for text in before), default=last)
+        _set_ending(text, "FRAME", last - 1)
+    needed = max((queries.frame_range(text)[1] for text in before), default=last)
     if needed > last:
         for text, ending in before.items():
-            text.texturge.hold_mode, text.texturge.end_frame = ending
-        least = math.ceil((needed - scene.frame_start + 1) / rate_of(scene) * 100) / 100
+            _set_ending(text, *ending)
+        least = math.ceil((needed - scene.frame_start + 1) / rate * 100) / 100  # rounded up to hundredths
         raise TexturgeError(f"It needs {least:g} seconds, and the length is {seconds:g}. Allow more, or quicken it.")
     scene.frame_end = last
 
 
-def over_footage(scene: Any, words: str, frame: int) -> Any:
+def over_footage(scene: Scene, words: str, frame: int) -> SceneStrip:
     """Put a title in a see-through scene of its own, and that scene above the strips of `scene`. Returns the strip."""
-    own = bpy.data.scenes.new("Title")
+    title_scene = bpy.data.scenes.new("Title")
     for name in ("resolution_x", "resolution_y", "resolution_percentage", "fps", "fps_base"):
-        setattr(own.render, name, getattr(scene.render, name))
-    flatten(own)
-    fit_range(own, title(own, words, Style(settings={"look": {"shadow": True, "shadow_blur": 0.04}})))
+        setattr(title_scene.render, name, getattr(scene.render, name))
+    flatten(title_scene)
+    style = Style(settings={"look": {"shadow": True, "shadow_blur": 0.04}})
+    fit_range(title_scene, title(title_scene, words, style))
     strips = scene.sequence_editor_create().strips
-    strip = strips.new_scene("Title", own, min(max((one.channel for one in strips), default=0) + 1, 128), frame)
+    highest = max((strip.channel for strip in strips), default=0)
+    strip = strips.new_scene("Title", title_scene, min(highest + 1, _TOP_CHANNEL), frame)
     strip.blend_type = "ALPHA_OVER"
     return strip
 
 
-def flatten(scene: Any) -> None:
+def flatten(scene: Scene) -> None:
     """Render settings for unlit titles in exact colours, with nothing behind them."""
-    render, cycles = scene.render, scene.cycles
-    render.engine, render.film_transparent, render.dither_intensity = "CYCLES", True, 0
+    scene.render.engine = "CYCLES"
+    scene.render.film_transparent = True
+    scene.render.dither_intensity = 0
     scene.view_settings.view_transform = "Standard"
-    # Flat colour needs no light and has no noise: samples only smooth the edges.
-    cycles.samples = scene.eevee.taa_render_samples = 16
-    cycles.use_denoising = cycles.use_adaptive_sampling = scene.eevee.use_shadows = False
+    scene.eevee.taa_render_samples = _FLAT_SAMPLES
+    scene.eevee.use_shadows = False
+    cycles = scene.cycles
+    cycles.samples = _FLAT_SAMPLES
+    cycles.use_denoising = False
+    cycles.use_adaptive_sampling = False
     # Every pixel gets the same pattern of samples, so that a straight edge is straight.
-    cycles.sampling_pattern, cycles.scrambling_distance = "TABULATED_SOBOL", 0
-    cycles.max_bounces, cycles.min_transparent_bounces = 0, 64
+    cycles.sampling_pattern = "TABULATED_SOBOL"
+    cycles.scrambling_distance = 0
+    cycles.max_bounces = 0
+    cycles.min_transparent_bounces = _SURE_TRANSPARENT_BOUNCES

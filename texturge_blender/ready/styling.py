@@ -1,15 +1,16 @@
 """Make a flat, shaped text, and give a text a font, a colour and settings."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 import bpy
+from bpy.types import Object, Scene, VectorFont
 
 from .. import api
+from ..api import scenes
 from ..blender.data import stored
 from ..blender.rig import shading
-from ..blender.runtime import titles
 from ..core.model.colors import Color
 from ..core.model.errors import TexturgeError
 from ..core.model.fields import TEXT
@@ -18,9 +19,14 @@ from ..typeset import fonts, source
 
 _WHITE = (1.0, 1.0, 1.0, 1.0)
 _STYLES = {"font_bold": "bold", "font_italic": "italic", "font_bold_italic": "bold italic"}
+_FONT_SUFFIXES = (".ttf", ".otf", ".ttc", ".woff", ".woff2", ".pfb")
+_USUAL_CURVE = {"align_x": "CENTER", "align_y": "CENTER", "space_line": 0.9}
+_INDIRECT_RAYS = ("diffuse", "glossy", "transmission", "volume_scatter", "shadow")
+# The share of a text box that lies left of the origin, by alignment.
+_BOX_SHIFT = {"CENTER": 0.5, "RIGHT": 1.0}
 
 
-def load_font(path: Path) -> Any:
+def load_font(path: Path) -> VectorFont:
     try:
         font = bpy.data.fonts.load(str(path.absolute()), check_existing=True)
     except RuntimeError:
@@ -31,47 +37,58 @@ def load_font(path: Path) -> Any:
 
 
 def font_files(name: str) -> dict[str, tuple[Path, str]]:
-    """The files of a font by style, with "regular" among them."""
+    """The files of a font by style, with "regular" among them. Each comes with its face's name, in a collection."""
     path = Path(name).expanduser()
     if path.is_file():
         return {"regular": (path, "")}
-    if (
-        path.suffix.lower() in (".ttf", ".otf", ".ttc", ".woff", ".woff2", ".pfb")
-        or len(path.parts) > 1
-        or fonts.why_not_shaped()
-    ):
+    is_path = path.suffix.lower() in _FONT_SUFFIXES or len(path.parts) > 1
+    if is_path or fonts.why_not_shaped():
         raise TexturgeError(f"There is no font file {name}. Check the path.")
     files = fonts.installed(name)
     return {"regular": files.get("regular") or files.get("book") or next(iter(files.values())), **files}
 
 
-def set_font(text: Any, name: str | None) -> None:
-    """With no name, the font of Blender's own interface, packed so that the file needs no other."""
+def _default_font() -> VectorFont | None:
+    """The font of Blender's own interface, packed so that the file needs no other."""
+    path = fonts.default_font()
+    if path is None:
+        return None
+    packed_path = f"//{path.name}"
+    for font in bpy.data.fonts:
+        if font.filepath == packed_path and font.packed_file:
+            return font
+    font = load_font(path)
+    if not font.packed_file:
+        font.pack()
+        font.filepath = packed_path
+    return font
+
+
+def set_font(text: Object, name: str | None) -> None:
+    """Give a text a font file or an installed family. With no name, it gets the font of Blender's own interface."""
     curve = text.data
-    if name is not None:
-        files = font_files(name)
-        curve.font, text.texturge.typography["instance"] = load_font(files["regular"][0]), files["regular"][1]
-        for slot, style in _STYLES.items():
-            setattr(curve, slot, load_font(files[style][0]) if style in files and not files[style][1] else curve.font)
-    elif path := fonts.default_font():
-        font = next(
-            (one for one in bpy.data.fonts if one.filepath == f"//{path.name}" and one.packed_file), None
-        ) or load_font(path)
-        if not font.packed_file:
-            font.pack()
-            font.filepath = f"//{path.name}"
-        for slot in source.FONTS:
-            setattr(curve, slot, font)
+    if name is None:
+        if font := _default_font():
+            for slot in source.FONTS:
+                setattr(curve, slot, font)
+        return
+    files = font_files(name)
+    regular, face = files["regular"]
+    curve.font = load_font(regular)
+    text.texturge.typography["instance"] = face
+    whole_files = {style: path for style, (path, face) in files.items() if not face}
+    for slot, style in _STYLES.items():
+        setattr(curve, slot, load_font(whole_files[style]) if style in whole_files else curve.font)
 
 
-def paint(text: Any, color: Color) -> None:
+def paint(text: Object, color: Color) -> None:
     old = list(text.data.materials)
     text.data.materials.clear()
     text.data.materials.append(shading.flat(text.name, color))
     bpy.data.batch_remove([material for material in old if material and not material.users])
 
 
-def restyle(text: Any, style: Style) -> None:
+def restyle(text: Object, style: Style) -> None:
     """Apply all of a style but its animation."""
     if style.font is not None:
         set_font(text, style.font)
@@ -86,46 +103,52 @@ def restyle(text: Any, style: Style) -> None:
 
 
 def new_text(
-    scene: Any,
+    scene: Scene,
     name: str,
     words: str,
     style: Style,
-    stages: dict[str, Any],
+    stages: Mapping[str, object],
+    *,
     hold: float | None = None,
-    **groups: dict[str, Any],
-) -> Any:
-    """A flat, shaped, animated text. `groups` set its look, placement and the like; `curve` sets its data."""
-    curve = bpy.data.curves.new(name, "FONT")
-    curve.body = TEXT.check(words, "the text").replace("\r\n", "\n").replace("\r", "\n")
-    text = bpy.data.objects.new(name, curve)
-    (bpy.context.collection if scene == bpy.context.scene else scene.collection).objects.link(text)
+    curve: Mapping[str, object] | None = None,
+    wrap_width: float | None = None,
+    **groups: Mapping[str, object],
+) -> Object:
+    """A flat, shaped, animated text. `curve` sets its data, and `groups` its look, placement and the like.
+
+    What the style says takes the place of any of these.
+    """
+    data = bpy.data.curves.new(name, "FONT")
+    data.body = TEXT.check(words, "the text").replace("\r\n", "\n").replace("\r", "\n")
+    text = bpy.data.objects.new(name, data)
+    collection = bpy.context.collection if scene == bpy.context.scene else scene.collection
+    collection.objects.link(text)
     try:
-        for setting, value in {
-            "align_x": "CENTER",
-            "align_y": "CENTER",
-            "space_line": 0.9,
-            **groups.pop("curve", {}),
-        }.items():
-            setattr(curve, setting, value)
-        if width := groups.pop("box", {}).get("width"):
-            wrap(text, width)
-        for rays in ("diffuse", "glossy", "transmission", "volume_scatter", "shadow") if "placement" in groups else ():
-            setattr(text, f"visible_{rays}", False)  # it lies over the picture, and is no part of the scene
+        for setting, value in {**_USUAL_CURVE, **(curve or {})}.items():
+            setattr(data, setting, value)
+        if wrap_width:
+            wrap(text, wrap_width)
+        if "placement" in groups:  # it lies over the picture, and is no part of the scene
+            for rays in _INDIRECT_RAYS:
+                setattr(text, f"visible_{rays}", False)
         if style.font is None:
             set_font(text, None)
         for group, values in groups.items():
-            stored.update(text, group, values)
+            stored.update(text, group, dict(values))
         restyle(text, replace(style, color=style.color or _WHITE))
-        own = style.stages if style.blueprint else {**stages, **style.stages}
-        hold = hold if style.hold is None else style.hold
-        api.animate(text, style.blueprint, **own, hold=hold, parameters=style.parameters, shaping=True)
+        played = style.stages if style.blueprint else {**stages, **style.stages}
+        if style.hold is not None:
+            hold = style.hold
+        api.animate(text, style.blueprint, **played, hold=hold, parameters=style.parameters, shaping=True)
     except TexturgeError:
-        bpy.data.batch_remove([text, curve, *curve.materials])
-        titles.search()
+        bpy.data.batch_remove([text, data, *data.materials])
+        scenes.clear_deleted_texts()
         raise
     return text
 
 
-def wrap(text: Any, width: float) -> None:
+def wrap(text: Object, width: float) -> None:
+    """Have its lines break at this width, and stay aligned to its origin."""
     box = text.data.text_boxes[0]
-    box.width, box.x = width, -width * {"CENTER": 0.5, "RIGHT": 1.0}.get(text.data.align_x, 0.0)
+    box.width = width
+    box.x = -width * _BOX_SHIFT.get(text.data.align_x, 0.0)

@@ -20,8 +20,7 @@ __all__ = ["assets", "blueprint_operators", "blueprint_panels", "text_operators"
 
 
 def register() -> None:
-    # A panel's parent must be there before it.
-    for kind in sorted(base.CLASSES, key=lambda kind: getattr(kind, "depth", 0)):
+    for kind in base.CLASSES:
         bpy.utils.register_class(kind)
     for part in (picker, menus, overlays):
         part.register()
@@ -30,5 +29,5 @@ def register() -> None:
 def unregister() -> None:
     for part in (overlays, menus, picker):
         part.unregister()
-    for kind in sorted(base.CLASSES, key=lambda kind: -getattr(kind, "depth", 0)):
+    for kind in reversed(base.CLASSES):
         bpy.utils.unregister_class(kind)

@@ -1,215 +1,208 @@
 """Operators of the blueprint editor."""
 
-from pathlib import Path
-from typing import Any
-
 import bpy
 from bpy import props
+from bpy.types import Action, Context, Operator
 
 from .. import api
-from ..blender.data import blueprints, editing
-from ..blender.tools import key_preview
-from ..core.formats import presets
+from ..api import blueprint_editor, texts
 from ..core.model import limits
-from ..core.model.blueprint import STAGES, Animation
+from ..core.model.blueprint import STAGES
 from ..core.model.channels import TRACKS
-from .base import animated, ask, ask_file, file_properties, hidden, needs_blueprint, needs_title, operator
+from .base import FILE_PATH, ask, ask_file, file_filter, hidden, needs_blueprint, needs_title, operator
 
-
-def _action(context: Any) -> Any:
-    return context.object.texturge.blueprint
-
-
-def _needs_animation(context: Any) -> str | None:
-    return needs_blueprint(context) or (
-        None if blueprints.active_animation(_action(context)) else "Add an animation first"
-    )
-
-
-def _needs_layer(context: Any) -> str | None:
-    return _needs_animation(context) or (None if blueprints.active_layer(_action(context)) else "Add a layer first")
-
-
-def _needs_room_for_animation(context: Any) -> str | None:
-    return needs_blueprint(context) or (
-        "The blueprint is full" if len(_action(context).texturge.animations) >= limits.ANIMATIONS else None
-    )
-
-
-def _needs_room_for_layer(context: Any) -> str | None:
-    return _needs_animation(context) or (
-        "The animation is full" if len(blueprints.active_animation(_action(context)).layers) >= limits.LAYERS else None
-    )
-
-
-@operator("Add Animation", _needs_room_for_animation)
-def add_animation(self: Any, context: Any) -> None:
-    """Add an animation with one empty layer. Choose it for a stage, or name it in a tag"""
-    editing.add_animation(_action(context), Animation(name="Animation"))
-    editing.add_layer(_action(context))
-
-
-@operator("Duplicate Animation", lambda context: _needs_animation(context) or _needs_room_for_animation(context))
-def duplicate_animation(self: Any, context: Any) -> None:
-    """Add a copy of the active animation"""
-    editing.add_animation(_action(context), blueprints.read_animation(blueprints.active_animation(_action(context))))
-
-
-@operator("Remove Animation", _needs_animation)
-def remove_animation(self: Any, context: Any) -> None:
-    """Remove the active animation, and empty the stages that play it"""
-    blueprints.remove_animation(_action(context), _action(context).texturge.active_animation)
-
-
-@operator("Add Layer", _needs_room_for_layer)
-def add_layer(self: Any, context: Any) -> None:
-    """Add an empty layer after the active one"""
-    editing.add_layer(_action(context))
-
-
-@operator("Duplicate Layer", lambda context: _needs_layer(context) or _needs_room_for_layer(context))
-def duplicate_layer(self: Any, context: Any) -> None:
-    """Add a copy of the active layer, with its keys"""
-    editing.add_layer(_action(context), blueprints.read_layer(blueprints.active_layer(_action(context))))
-
-
-@operator("Remove Layer", _needs_layer)
-def remove_layer(self: Any, context: Any) -> None:
-    """Remove the active layer and its keys"""
-    animation = blueprints.active_animation(_action(context))
-    blueprints.remove_layer(animation, animation.active_layer)
-
-
-@operator("Move Layer", _needs_layer, step=hidden(props.IntProperty))
-def move_layer(self: Any, context: Any) -> None:
-    """Move the active layer. Layers blend from the top of the list down"""
-    animation = blueprints.active_animation(_action(context))
-    place = min(max(animation.active_layer + self.step, 0), len(animation.layers) - 1)
-    animation.layers.move(animation.active_layer, place)
-    animation.active_layer = place
-
-
+_JSON_FILES = file_filter("*.json")
 _TRACK = props.EnumProperty(
     name="Track",
     description="What is animated",
     items=[(name, track.label, track.description) for name, track in TRACKS.items()],
 )
+# Of the viewport's height.
+_GRAPH_EDITOR_SHARE = 0.35
+# The Action's, and then its groups'.
+_CHANNEL_LEVELS = 2
+
+
+def _action(context: Context) -> Action:
+    return context.object.texturge.blueprint
+
+
+def _needs_animation(context: Context) -> str | None:
+    if reason := needs_blueprint(context):
+        return reason
+    if not blueprint_editor.active_animation(_action(context)):
+        return "Add an animation first"
+    return None
+
+
+def _needs_layer(context: Context) -> str | None:
+    if reason := _needs_animation(context):
+        return reason
+    if not blueprint_editor.active_layer(_action(context)):
+        return "Add a layer first"
+    return None
+
+
+def _needs_room_for_animation(context: Context) -> str | None:
+    if len(_action(context).texturge.animations) >= limits.ANIMATIONS:
+        return "The blueprint is full"
+    return None
+
+
+def _needs_room_for_layer(context: Context) -> str | None:
+    animation = blueprint_editor.active_animation(_action(context))
+    if animation and len(animation.layers) >= limits.LAYERS:
+        return "The animation is full"
+    return None
+
+
+def _needs_no_override(context: Context) -> str | None:
+    if context.object.override_library:
+        return "Keys cannot be edited through a library override"
+    return None
+
+
+def _needs_viewport(context: Context) -> str | None:
+    if not context.area or context.area.type != "VIEW_3D":
+        return "Use it in the 3D Viewport"
+    return None
+
+
+@operator("Add Animation", needs_blueprint, _needs_room_for_animation)
+def add_animation(self: Operator, context: Context) -> None:
+    """Add an animation with one empty layer. Choose it for a stage, or name it in a tag"""
+    blueprint_editor.add_animation(_action(context))
+
+
+@operator("Duplicate Animation", _needs_animation, _needs_room_for_animation)
+def duplicate_animation(self: Operator, context: Context) -> None:
+    """Add a copy of the active animation"""
+    blueprint_editor.duplicate_animation(_action(context))
+
+
+@operator("Remove Animation", _needs_animation)
+def remove_animation(self: Operator, context: Context) -> None:
+    """Remove the active animation, and empty the stages that play it"""
+    blueprint_editor.remove_animation(_action(context))
+
+
+@operator("Add Layer", _needs_animation, _needs_room_for_layer)
+def add_layer(self: Operator, context: Context) -> None:
+    """Add an empty layer after the active one"""
+    blueprint_editor.add_layer(_action(context))
+
+
+@operator("Duplicate Layer", _needs_layer, _needs_room_for_layer)
+def duplicate_layer(self: Operator, context: Context) -> None:
+    """Add a copy of the active layer, with its keys"""
+    blueprint_editor.duplicate_layer(_action(context))
+
+
+@operator("Remove Layer", _needs_layer)
+def remove_layer(self: Operator, context: Context) -> None:
+    """Remove the active layer and its keys"""
+    blueprint_editor.remove_layer(_action(context))
+
+
+@operator("Move Layer", _needs_layer, step=hidden(props.IntProperty))
+def move_layer(self: Operator, context: Context) -> None:
+    """Move the active layer. Layers blend from the top of the list down"""
+    blueprint_editor.move_layer(_action(context), self.step)
 
 
 @operator("Add Track", _needs_layer, track=_TRACK)
-def add_track(self: Any, context: Any) -> None:
+def add_track(self: Operator, context: Context) -> None:
     """Animate another property in this layer"""
-    editing.add_track(blueprints.active_layer(_action(context)), self.track)
+    blueprint_editor.add_track(_action(context), self.track)
 
 
 @operator("Remove Track", _needs_layer, track=_TRACK)
-def remove_track(self: Any, context: Any) -> None:
+def remove_track(self: Operator, context: Context) -> None:
     """Remove this track and its keys from the layer"""
-    editing.remove_track(blueprints.active_layer(_action(context)), self.track)
+    blueprint_editor.remove_track(_action(context), self.track)
 
 
-def _needs_keys(context: Any) -> str | None:
-    return _needs_layer(context) or (
-        "Keys cannot be edited through a library override" if context.object.override_library else None
-    )
-
-
-@operator("Edit Keys", _needs_keys)
-def edit_keys(self: Any, context: Any) -> None:
+@operator("Edit Keys", _needs_layer, _needs_no_override)
+def edit_keys(self: Operator, context: Context) -> None:
     """Show the active layer's keys in Blender's animation editors. The playhead becomes the layer's own time"""
-    text = context.object
-    if key_preview.is_on(text.texturge.player):
-        key_preview.end(text)
-        text.texturge.player.select_set(False)
-    else:
-        key_preview.begin(text)
-        text.select_set(True)
-        length = blueprints.read_layer(blueprints.active_layer(_action(context))).length
-        context.scene.frame_set(round(length * _action(context).texturge.rate))
-    text.texturge.player.update_tag()
-    _unfold_channels(context)
+    if blueprint_editor.is_editing_keys(context.object):
+        blueprint_editor.end_editing_keys(context.object)
+        return
+    blueprint_editor.begin_editing_keys(context.object)
+    context.scene.frame_set(blueprint_editor.last_key_frame(_action(context)))
+    _expand_channels(context)
 
 
-def _unfold_channels(context: Any) -> None:
-    """A new Action's channels start folded away, and only an operator unfolds them."""
-    shown = context.screen.areas if context.screen and animated(context.object) else ()
-    for area in (area for area in shown if area.ui_type in ("FCURVES", "DOPESHEET")):
-        with context.temp_override(area=area, region=area.regions[-1]):
-            for _ in range(2 * key_preview.is_on(context.object.texturge.player)):
-                bpy.ops.anim.channels_expand(all=True)
+def _expand_channels(context: Context) -> None:
+    """Expand the channels of the layer being edited. They start collapsed, and only an operator expands them."""
+    if not (context.screen and texts.is_animated(context.object) and blueprint_editor.is_editing_keys(context.object)):
+        return
+    for area in context.screen.areas:
+        if area.ui_type in ("FCURVES", "DOPESHEET"):
+            with context.temp_override(area=area, region=area.regions[-1]):
+                for _ in range(_CHANNEL_LEVELS):
+                    bpy.ops.anim.channels_expand(all=True)
 
 
-def _needs_window(context: Any) -> str | None:
-    return None if context.area and context.area.type == "VIEW_3D" else "Use it in the 3D Viewport"
-
-
-@operator("Open Graph Editor", _needs_window, undo=False)
-def open_graph_editor(self: Any, context: Any) -> None:
+@operator("Open Graph Editor", _needs_viewport, undo=False)
+def open_graph_editor(self: Operator, context: Context) -> None:
     """Show a Graph Editor below the viewport"""
     areas = context.screen.areas
     if all(area.type != "GRAPH_EDITOR" for area in areas):
-        bpy.ops.screen.area_split(direction="HORIZONTAL", factor=0.35)
+        bpy.ops.screen.area_split(direction="HORIZONTAL", factor=_GRAPH_EDITOR_SHARE)
         areas[-1].ui_type = "FCURVES"
         areas[-1].spaces.active.show_region_ui = False
-    _unfold_channels(context)
+    _expand_channels(context)
 
 
 @operator("Make Single User", needs_title)
-def make_single_user(self: Any, context: Any) -> None:
+def make_single_user(self: Operator, context: Context) -> None:
     """Give this text a copy of the blueprint that no other text plays"""
-    key_preview.end(context.object)
-    copy = _action(context).copy()
-    copy.asset_clear()
-    copy.use_fake_user = False
-    blueprints.give(copy, context.object)
+    blueprint_editor.make_single_user(context.object)
 
 
-_JSON = file_properties("*.json")
+def apply_to_selected(context: Context, action: Action) -> None:
+    """Animate the selected texts with a blueprint."""
+    for item in [item for item in context.view_layer.objects.selected if item.type == "FONT" and not item.library]:
+        texts.replace_animation(item, action, {})
 
 
-@operator("Import Blueprint", None, ask_file, **_JSON)
-def import_blueprint(self: Any, context: Any) -> None:
+@operator("Import Blueprint", invoke=ask_file, filepath=FILE_PATH, filter_glob=_JSON_FILES)
+def import_blueprint(self: Operator, context: Context) -> None:
     """Read a blueprint file, and give it to the selected texts"""
-    action = api.import_blueprint(self.filepath)
-    apply_to_selected(context, action)
-
-
-def apply_to_selected(context: Any, action: Any) -> None:
-    for text in (item for item in context.view_layer.objects.selected if item.type == "FONT" and not item.library):
-        own = text.texturge
-        timing = {name: getattr(own, name) for name in ("start_frame", "hold_mode", "hold")} if own.blueprint else {}
-        api.animate(text, action)
-        for name, value in timing.items():
-            setattr(own, name, value)
+    apply_to_selected(context, api.import_blueprint(self.filepath))
 
 
 @operator(
     "Export Blueprint",
     needs_title,
-    ask_file,
+    invoke=ask_file,
     undo=False,
-    **_JSON,
+    filepath=FILE_PATH,
+    filter_glob=_JSON_FILES,
     check_existing=hidden(props.BoolProperty, default=True),
 )
-def export_blueprint(self: Any, context: Any) -> None:
+def export_blueprint(self: Operator, context: Context) -> None:
     """Write the blueprint as a JSON file"""
     api.export_blueprint(_action(context), bpy.path.ensure_ext(self.filepath, ".json"))
 
 
-_NAME = props.StringProperty(
-    name="Name", description="What the picker, tags and the command line call it", default="my-preset"
+@operator(
+    "Save as Preset",
+    _needs_animation,
+    invoke=ask,
+    undo=False,
+    name=props.StringProperty(
+        name="Name", description="What the picker, tags and the command line call it", default="my-preset"
+    ),
+    stage=props.EnumProperty(
+        name="Stage", description="Where the picker offers it", items=[(stage, stage.title(), "") for stage in STAGES]
+    ),
+    replace=props.BoolProperty(
+        name="Replace", description="Replace a preset of yours that has this name", options={"SKIP_SAVE"}
+    ),
 )
-_STAGE = props.EnumProperty(
-    name="Stage", description="Where the picker offers it", items=[(stage, stage.title(), "") for stage in STAGES]
-)
-_REPLACE = props.BoolProperty(
-    name="Replace", description="Replace a preset of yours that has this name", options={"SKIP_SAVE"}
-)
-
-
-@operator("Save as Preset", _needs_animation, ask, undo=False, name=_NAME, stage=_STAGE, replace=_REPLACE)
-def save_preset(self: Any, context: Any) -> None:
+def save_preset(self: Operator, context: Context) -> None:
     """Keep the active animation among your own presets, for every file"""
-    animation = blueprints.read_animation(blueprints.active_animation(_action(context)))
-    path: Path = presets.save(animation, self.stage, self.name.strip(), self.replace)
+    path = blueprint_editor.save_preset(_action(context), self.stage, self.name.strip(), self.replace)
     self.report({"INFO"}, f"Saved {path}")

@@ -1,33 +1,40 @@
 """The blueprint editor: animations, their layers, and each layer's tracks and schedule."""
 
-from typing import Any
+from collections.abc import Iterable
 
 import bpy
+from bpy.types import Context, Object, PropertyGroup, UILayout
 
-from ..blender.data import blueprints, editing
-from ..blender.tools import key_preview
+from ..api import blueprint_editor
 from ..core.model.blueprint import STAGES
 from ..core.model.channels import TRACKS
-from .base import button, fields, listing, menu, panel, ui_list
+from .base import menu, panel, ui_list
+from .widgets import button, fields, labelled, listing
+
+# The fields that only some kinds of selector or of variation have. Other selectors have a text.
+_SELECTOR_FIELDS = {"range": ("start", "end", "offset", "shape"), "class": ("characters",), "near": ("radius", "shape")}
+_VARIATION_FIELDS = {"random": ("correlation",), "noise": ("rate", "correlation"), "jitter": ("rate", "correlation")}
+_PREVIEW_SCALE = 6
 
 
-def _animation(text: Any) -> Any:
-    return blueprints.active_animation(text.texturge.blueprint)
+def _animation(text: Object) -> PropertyGroup:
+    """The active animation. A panel that uses it shows only when there is one."""
+    return blueprint_editor.active_animation(text.texturge.blueprint)
 
 
-def _layer(text: Any) -> Any:
-    return blueprints.active_layer(text.texturge.blueprint)
+def _layer(text: Object) -> PropertyGroup:
+    """The active layer. A panel that uses it shows only when there is one."""
+    return blueprint_editor.active_layer(text.texturge.blueprint)
 
 
-def _path(item: Any, name: str) -> str:
-    """From the text."""
+def _path(item: PropertyGroup, name: str) -> str:
+    """The path from the text to a property of a part of its blueprint."""
     return f"texturge.blueprint.{item.path_from_id(name)}"
 
 
 @menu("Blueprint Specials")
-def blueprint_specials(layout: Any, _context: Any) -> None:
+def blueprint_specials(layout: UILayout) -> None:
     """Share, import and export the blueprint"""
-    layout.operator_context = "INVOKE_DEFAULT"
     button(layout, "make_single_user", icon="DUPLICATE")
     button(layout, "copy_to_selected", icon="COPYDOWN")
     button(layout, "mark_asset", icon="ASSET_MANAGER")
@@ -37,18 +44,20 @@ def blueprint_specials(layout: Any, _context: Any) -> None:
 
 
 @ui_list
-def animation_row(layout: Any, item: Any) -> None:
+def animation_row(layout: UILayout, item: PropertyGroup) -> None:
     data = item.id_data.texturge
     layout.prop(item, "name", text="", emboss=False, icon="ACTION")
     stages = layout.row()
-    stages.alignment, stages.active = "RIGHT", False
+    stages.alignment = "RIGHT"
+    stages.active = False
     stages.label(text=", ".join(stage for stage in STAGES if getattr(data, stage).animation == item.id))
 
 
 @panel("Blueprint")
-def blueprint(layout: Any, _context: Any, text: Any) -> None:
+def blueprint(layout: UILayout, _context: Context, text: Object) -> None:
     """Build animations of your own"""
-    data, row = text.texturge.blueprint.texturge, layout.row(align=True)
+    data = text.texturge.blueprint.texturge
+    row = layout.row(align=True)
     row.template_ID(text.texturge, "blueprint", unlink="texturge.remove")
     row.menu(blueprint_specials, text="", icon="DOWNARROW_HLT")
     row = layout.row()
@@ -62,23 +71,26 @@ def blueprint(layout: Any, _context: Any, text: Any) -> None:
     ):
         button(side, name, "", icon)
     if animation := _animation(text):
-        row = layout.row(align=True)
-        for stage in STAGES:
-            playing, about = getattr(data, stage).animation == animation.id, f"Play this animation as the {stage} stage"
-            button(
-                row,
-                "set_stage",
-                stage.title(),
-                depress=playing,
-                stage=stage,
-                name="" if playing else animation.name,
-                is_preset=False,
-                about=about,
-            )
+        _stage_toggles(layout.row(align=True), data, animation)
+
+
+def _stage_toggles(layout: UILayout, data: PropertyGroup, animation: PropertyGroup) -> None:
+    for stage in STAGES:
+        is_playing = getattr(data, stage).animation == animation.id
+        button(
+            layout,
+            "set_stage",
+            stage.title(),
+            depress=is_playing,
+            stage=stage,
+            name="" if is_playing else animation.name,
+            is_preset=False,
+            about=f"Play this animation as the {stage} stage",
+        )
 
 
 @ui_list
-def layer_row(layout: Any, item: Any) -> None:
+def layer_row(layout: UILayout, item: PropertyGroup) -> None:
     row = layout.row(align=True)
     row.prop(item, "name", text="", emboss=False, placeholder="Layer")
     row.prop(item, "solo", text="", emboss=False, icon="SOLO_ON" if item.solo else "SOLO_OFF")
@@ -86,8 +98,9 @@ def layer_row(layout: Any, item: Any) -> None:
 
 
 @panel("Layers", blueprint, _animation, is_open=True)
-def layers(layout: Any, _context: Any, text: Any) -> None:
-    animation, row = _animation(text), layout.row()
+def layers(layout: UILayout, _context: Context, text: Object) -> None:
+    animation = _animation(text)
+    row = layout.row()
     row.template_list(layer_row, "", animation, "layers", animation, "active_layer", rows=4)
     side = row.column(align=True)
     for name, icon in (("add_layer", "ADD"), ("remove_layer", "REMOVE"), ("duplicate_layer", "DUPLICATE")):
@@ -99,38 +112,35 @@ def layers(layout: Any, _context: Any, text: Any) -> None:
         _unless_bound(layout.column(), layer, ("blend", "weight"))
 
 
-def _unless_bound(layout: Any, layer: Any, names: tuple[str, ...]) -> None:
+def _unless_bound(layout: UILayout, layer: PropertyGroup, names: Iterable[str]) -> None:
+    """The layer's fields, each with its parameter's name in its place if it is bound to one."""
     bound = {binding.target: binding.parameter for binding in layer.bind}
     for name in names:
-        if name not in bound:
+        if name in bound:
+            labelled(layout, layer.bl_rna.properties[name].name).label(text=bound[name], icon="LINKED")
+        else:
             fields(layout, layer, (name,))
-            continue
-        split = layout.split(factor=0.4)
-        label = split.row()
-        label.alignment = "RIGHT"
-        label.label(text=layer.bl_rna.properties[name].name)
-        split.label(text=bound[name], icon="LINKED")
 
 
 @panel("Tracks", blueprint, _layer, is_open=True)
-def tracks(layout: Any, _context: Any, text: Any) -> None:
-    player, row = text.texturge.player, layout.row(align=True)
-    is_editing = key_preview.is_on(player)
+def tracks(layout: UILayout, _context: Context, text: Object) -> None:
+    is_editing = blueprint_editor.is_editing_keys(text)
+    row = layout.row(align=True)
     button(row, "edit_keys", "Finish Editing Keys" if is_editing else None, "KEYFRAME_HLT", depress=is_editing)
     button(row, "open_graph_editor", "", "GRAPH")
-    for name in editing.tracks_of(_layer(text)):
+    for name in blueprint_editor.tracks(text.texturge.blueprint):
         box = layout.box()
         row = box.row()
         row.label(text=TRACKS[name].label)
         button(row, "remove_track", "", "X", emboss=False, track=name)
         if is_editing:
             box.use_property_split = box.use_property_decorate = True
-            box.prop(player.texturge.tracks, name, text=" ")
+            box.prop(blueprint_editor.track_values(text), name, text=" ")
     layout.operator_menu_enum("texturge.add_track", "track", icon="ADD")
 
 
 @panel("Schedule", blueprint, _layer)
-def schedule(layout: Any, _context: Any, text: Any) -> None:
+def schedule(layout: UILayout, _context: Context, text: Object) -> None:
     for names in (
         ("unit", "count_spaces", "order", "start", "stagger", "spread", "max_beats", "stagger_easing"),
         ("speed", "duration", "direction", "loops", "trim_start", "trim_end"),
@@ -140,12 +150,9 @@ def schedule(layout: Any, _context: Any, text: Any) -> None:
     layout.prop(_animation(text), "hide_before_start")
 
 
-_SELECTOR_FIELDS = {"range": ("start", "end", "offset", "shape"), "class": ("characters",), "near": ("radius", "shape")}
-
-
 @panel("Selection", blueprint, _layer)
-def selection(layout: Any, _context: Any, text: Any) -> None:
-    def draw(box: Any, item: Any) -> None:
+def selection(layout: UILayout, _context: Context, text: Object) -> None:
+    def draw(box: UILayout, item: PropertyGroup) -> None:
         fields(box, item, ("by", *_SELECTOR_FIELDS.get(item.by, ("text",))))
         if item.by == "near":
             box.prop(text.texturge, "effector")
@@ -156,35 +163,35 @@ def selection(layout: Any, _context: Any, text: Any) -> None:
 
 
 @panel("Variation", blueprint, _layer)
-def variation(layout: Any, _context: Any, text: Any) -> None:
-    def draw(box: Any, item: Any) -> None:
-        more = {"random": ("correlation",), **dict.fromkeys(("noise", "jitter"), ("rate", "correlation"))}.get(
-            item.by, ()
-        )
-        fields(box, item, ("channel", "by", "low", "high", *more))
+def variation(layout: UILayout, _context: Context, text: Object) -> None:
+    def draw(box: UILayout, item: PropertyGroup) -> None:
+        fields(box, item, ("channel", "by", "low", "high", *_VARIATION_FIELDS.get(item.by, ())))
 
-    used = editing.tracks_of(_layer(text))
-    _unless_bound(
-        layout.column(),
-        _layer(text),
-        ("angle", *["alphabet"] * ("scramble" in used), *["axis"] * ("font_axis" in used)),
-    )
+    used = blueprint_editor.tracks(text.texturge.blueprint)
+    names = ["angle"]
+    if "scramble" in used:
+        names.append("alphabet")
+    if "font_axis" in used:
+        names.append("axis")
+    _unless_bound(layout.column(), _layer(text), names)
     listing(layout, text, _path(_layer(text), "vary"), "Variation", draw)
 
 
 @panel("Parameters", blueprint, _animation)
-def parameters(layout: Any, _context: Any, text: Any) -> None:
-    def draw(box: Any, item: Any) -> None:
+def parameters(layout: UILayout, _context: Context, text: Object) -> None:
+    def draw(box: UILayout, item: PropertyGroup) -> None:
         fields(box, item, ("name", "kind"))
         box.prop(item, item.kind, text="Default")
-        fields(box, item, (*("min", "max") * (item.kind in ("number", "angle")), "description"))
+        if item.kind in ("number", "angle"):
+            fields(box, item, ("min", "max"))
+        fields(box, item, ("description",))
 
     listing(layout, text, _path(_animation(text), "parameters"), "Parameter", draw)
 
 
 @panel("Layer Bindings", blueprint, _layer)
-def bindings(layout: Any, _context: Any, text: Any) -> None:
-    def draw(box: Any, item: Any) -> None:
+def bindings(layout: UILayout, _context: Context, text: Object) -> None:
+    def draw(box: UILayout, item: PropertyGroup) -> None:
         box.prop(item, "target")
         box.prop_search(item, "parameter", _animation(text), "parameters")
         fields(box, item, ("factor", "offset"))
@@ -193,13 +200,14 @@ def bindings(layout: Any, _context: Any, text: Any) -> None:
 
 
 @panel("Asset Preview", blueprint)
-def preview(layout: Any, _context: Any, text: Any) -> None:
-    action, column = text.texturge.blueprint, layout.column()
+def preview(layout: UILayout, _context: Context, text: Object) -> None:
+    action = text.texturge.blueprint
     data = action.texturge.preview
+    column = layout.column()
     column.prop(data, "text")
     column.prop_search(data, "font", bpy.data, "fonts")
     column.prop_search(data, "material", bpy.data, "materials")
     fields(column, data, ("color", "spacing", "alignment", "box_width", "box_height", "wrap", "line_height"))
     if action.asset_data and action.preview:
-        layout.template_icon(icon_value=action.preview.icon_id, scale=6)
+        layout.template_icon(icon_value=action.preview.icon_id, scale=_PREVIEW_SCALE)
     button(layout, "mark_asset", "Redraw Preview" if action.asset_data else None, "ASSET_MANAGER")

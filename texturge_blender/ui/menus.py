@@ -1,34 +1,34 @@
 """Entries in Blender's own menus."""
 
-from typing import Any
-
 import bpy
+from bpy.types import Context, Menu, UILayout
 
-from .base import button, menu
+from ..api import assets
+from .base import menu
+from .widgets import button
 
 
 @menu("Animated Title")
-def ready_titles(layout: Any, _context: Any) -> None:
+def ready_titles(layout: UILayout) -> None:
     """Add a finished title that is pinned to the camera"""
-    layout.operator_context = "INVOKE_DEFAULT"
     for name in ("add_title_card", "add_lower_third", "add_captions", "add_credits"):
         button(layout, name)
 
 
-def _add_object(self: Any, _context: Any) -> None:
+def _add_object(self: Menu, _context: Context) -> None:
     self.layout.separator()
     button(self.layout, "add_text", icon="OUTLINER_OB_FONT")
     self.layout.menu(ready_titles, icon="SEQ_SPLITVIEW")
 
 
-def _add_strip(self: Any, _context: Any) -> None:
+def _add_strip(self: Menu, _context: Context) -> None:
     self.layout.operator_context = "INVOKE_DEFAULT"
     button(self.layout, "add_strip", icon="OUTLINER_OB_FONT")
 
 
-def _asset(self: Any, context: Any) -> None:
+def _asset(self: Menu, context: Context) -> None:
     asset = getattr(context, "asset", None)
-    if asset and asset.id_type == "ACTION" and "Texturge" in asset.metadata.tags:
+    if asset and asset.id_type == "ACTION" and assets.TAG in asset.metadata.tags:
         button(self.layout, "apply_asset", icon="OUTLINER_OB_FONT")
 
 

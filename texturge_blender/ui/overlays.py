@@ -1,94 +1,119 @@
 """What is drawn over Blender's editors: the stages along the timeline, and corners around a selected text."""
 
-from typing import Any
+from collections.abc import Sequence
 
+import blf
 import bpy
+import gpu
+from bpy.types import Context, Space
+from gpu_extras.batch import batch_for_shader
+from mathutils import Vector
 
-from ..blender.read import timing
-from ..blender.runtime import titles
-from ..blender.tools import key_preview
-from .base import animated, title_of
+from ..api import scenes, status, texts
+from ..core.model.colors import Color
 
-_COLORS = {"intro": (0.25, 0.62, 0.36), "default": (0.25, 0.47, 0.78), "outro": (0.8, 0.42, 0.22)}
-_handles: list[tuple[Any, Any]] = []
+_STAGE_COLORS = {
+    "intro": (0.25, 0.62, 0.36, 0.85),
+    "default": (0.25, 0.47, 0.78, 0.85),
+    "outro": (0.8, 0.42, 0.22, 0.85),
+}
+_WHITE = (1.0, 1.0, 1.0, 1.0)
+_UI_FONT = 0
+_LONGEST_LABEL = 40  # characters
+
+# In pixels, at a UI scale of 1.
+_LINE_WIDTH = 2
+_BAR_HEIGHT = 15
+_LABEL_SIZE = 10.5
+_LABEL_PADDING = 4
+_SCROLL_BAR_HEIGHT = 14
+_MARKERS_HEIGHT = 44  # with the scroll bar
+_FRAME_NUMBERS_HEIGHT = 24
+
+# In em.
+_CORNER_GAP = 0.2
+_CORNER_LENGTH = 0.3
+
+_handles: list[tuple[type[Space], object]] = []
 
 
-def _draw(kind: str, points: list[Any], color: tuple[float, ...]) -> None:
-    import gpu
-    from gpu_extras.batch import batch_for_shader
-
+def _draw(kind: str, points: Sequence[Sequence[float]], color: Color) -> None:
     shader = gpu.shader.from_builtin("POLYLINE_UNIFORM_COLOR" if kind == "LINES" else "UNIFORM_COLOR")
     shader.uniform_float("color", color)
     if kind == "LINES":
         shader.uniform_float("viewportSize", gpu.state.viewport_get()[2:])
-        shader.uniform_float("lineWidth", 2 * bpy.context.preferences.system.ui_scale)
+        shader.uniform_float("lineWidth", _LINE_WIDTH * bpy.context.preferences.system.ui_scale)
     gpu.state.blend_set("ALPHA")
     batch_for_shader(shader, kind, {"pos": points}).draw(shader)
     gpu.state.blend_set("NONE")
 
 
-def bars(context: Any) -> list[tuple[str, str, float, float]]:
-    """The active text's stages, or its cues: each with its label, and its first and last frame."""
-    title = title_of(context) if animated(context.object) else None
-    if title is None or title.error:
-        return []
-    frame, compiled = title.timing.frame, title.compiled
-    if key_preview.is_on(title.player.object):
-        return [("default", "The animation being edited", frame(0), frame(compiled.duration))]
-    if title.cues:
-        return [("default", cue.text[:40].replace("\n", " "), frame(cue.start), frame(cue.end)) for cue in title.cues]
-    if len(compiled.sections) > 1:
-        return [("default", title.settings.flow.mode.title(), frame(0), frame(compiled.duration))]
-    named = {name: stage.animation for name, stage in title.blueprint.stages.items()}
-    return [(name, named.get(name, "hold"), frame(a), frame(b)) for name, (a, b) in compiled.stages.items() if b > a]
+def _bar_bottom(context: Context) -> float:
+    """Above the scroll bar and the markers, as far as that leaves the frame numbers clear."""
+    scale = context.preferences.system.ui_scale
+    wanted = _MARKERS_HEIGHT if context.scene.timeline_markers else _SCROLL_BAR_HEIGHT
+    highest = context.region.height - (_FRAME_NUMBERS_HEIGHT + _BAR_HEIGHT) * scale
+    return max(min(wanted * scale, highest), 0)
 
 
-def _stages() -> None:
-    import blf
+def _draw_bar(context: Context, period: status.Period, left: float, right: float, bottom: float) -> None:
+    scale = context.preferences.system.ui_scale
+    top = bottom + _BAR_HEIGHT * scale
+    _draw("TRI_STRIP", [(left, bottom), (right, bottom), (left, top), (right, top)], _STAGE_COLORS[period.stage])
+    label = period.label[:_LONGEST_LABEL].replace("\n", " ")
+    padding = _LABEL_PADDING * scale
+    blf.size(_UI_FONT, _LABEL_SIZE * scale)
+    if blf.dimensions(_UI_FONT, label)[0] + 2 * padding < right - left:
+        blf.color(_UI_FONT, *_WHITE)
+        blf.position(_UI_FONT, left + padding, bottom + padding, 0)
+        blf.draw(_UI_FONT, label)
 
+
+def _draw_stages() -> None:
+    """A bar for each of the active text's stages or cues."""
     context = bpy.context
-    unit, view = context.preferences.system.ui_scale, context.region.view2d
-    # Above the scroll bar and the markers, as far as that leaves the frame numbers clear.
-    bottom = max(min((44 if context.scene.timeline_markers else 14) * unit, context.region.height - 39 * unit), 0)
-    for name, label, *frames in bars(context):
-        stretch = timing.stretch_of(context.scene)
-        left, right = (view.view_to_region(frame / stretch, 0, clip=False)[0] for frame in frames)
-        left, right, top = max(left, 0), min(right - 1, context.region.width), bottom + 15 * unit
+    if not texts.is_animated(context.object):
+        return
+    view = context.region.view2d
+    stretch = scenes.time_stretch(context.scene)
+    bottom = _bar_bottom(context)
+    for period in status.periods(context.object):
+        start, _ = view.view_to_region(period.first_frame / stretch, 0, clip=False)
+        end, _ = view.view_to_region(period.last_frame / stretch, 0, clip=False)
+        left = max(start, 0)
+        right = min(end - 1, context.region.width)
         if right > left:
-            _draw("TRI_STRIP", [(left, bottom), (right, bottom), (left, top), (right, top)], (*_COLORS[name], 0.85))
-            blf.size(0, 10.5 * unit)
-            if blf.dimensions(0, label)[0] + 8 * unit < right - left:
-                blf.color(0, 1, 1, 1, 1)
-                blf.position(0, left + 4 * unit, bottom + 4 * unit, 0)
-                blf.draw(0, label)
+            _draw_bar(context, period, left, right, bottom)
 
 
-def _selection() -> None:
-    """Blender outlines what is selected, but the letters belong to another object."""
-    from mathutils import Vector
+def _corner_lines(bounds: status.Bounds) -> list[Vector]:
+    """The ends of two lines at each corner."""
+    gap = _CORNER_GAP * bounds.em
+    length = _CORNER_LENGTH * bounds.em
+    points = []
+    for x, across in ((bounds.left - gap, length), (bounds.right + gap, -length)):
+        for y, up in ((bounds.bottom - gap, length), (bounds.top + gap, -length)):
+            points += [(x, y, 0), (x + across, y, 0), (x, y, 0), (x, y + up, 0)]
+    return [Vector(point) for point in points]
 
+
+def _draw_selection() -> None:
+    """Corners around each selected text. Blender outlines what is selected, but the letters are another object's."""
     context = bpy.context
     overlay = context.space_data.overlay
     if context.mode != "OBJECT" or not (overlay.show_overlays and overlay.show_outline_selected):
         return
     theme = context.preferences.themes[0].view_3d
-    for text in filter(animated, context.selected_objects):
-        title = titles.known.get(text.session_uid)
-        if title is None or title.error or not hasattr(title, "score"):
-            continue
-        run = title.compiled.sections[0].run
-        (left, bottom, right, top), gap, points = run.bounds, 0.2 * run.em, []
-        for x, inward in ((left - gap, gap), (right + gap, -gap)):
-            for y, upward in ((bottom - gap, gap), (top + gap, -gap)):
-                points += [(x, y, 0), (x + 1.5 * inward, y, 0), (x, y, 0), (x, y + 1.5 * upward, 0)]
-        color = theme.object_active if text == context.object else theme.object_selected
-        _draw("LINES", [text.matrix_world @ Vector(point) for point in points], (*color, 1.0))
+    for text in filter(texts.is_animated, context.selected_objects):
+        if bounds := status.bounds(text):
+            color = theme.object_active if text == context.object else theme.object_selected
+            _draw("LINES", [text.matrix_world @ point for point in _corner_lines(bounds)], (*color, 1.0))
 
 
 def register() -> None:
     for space, draw, moment in (
-        (bpy.types.SpaceDopeSheetEditor, _stages, "POST_PIXEL"),
-        (bpy.types.SpaceView3D, _selection, "POST_VIEW"),
+        (bpy.types.SpaceDopeSheetEditor, _draw_stages, "POST_PIXEL"),
+        (bpy.types.SpaceView3D, _draw_selection, "POST_VIEW"),
     ):
         _handles.append((space, space.draw_handler_add(draw, (), "WINDOW", moment)))
 

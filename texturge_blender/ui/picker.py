@@ -1,109 +1,134 @@
 """The picker: thumbnails of the presets for one stage, by group or by search."""
 
-import sys
-from typing import Any
+import functools
 
 import bpy
 from bpy import props
+from bpy.types import Action, Context, Operator, Panel, PropertyGroup, UILayout
 
+from ..api import blueprint_editor
 from ..core.formats import presets
+from ..core.formats.presets import Preset
 from ..core.model.blueprint import STAGES
 from . import thumbnails
-from .base import CLASSES, button, hidden, needs_blueprint, operator
+from .base import CLASSES, hidden, needs_blueprint, operator
+from .widgets import button
 
-_COLUMNS, _MOST = 8, 48
-_OWN, _REVERSED = "My Presets", "Reversed Intros"
-_presets: list[Any] = []
-_groups: list[tuple[str, str, str]] = []  # Blender keeps no copy of an enum's strings
+_COLUMNS = 8
+_MOST_SHOWN = 48
+_THUMBNAIL_SCALE = 4.6
+_HEADING_SHARE = 0.12  # of the width, beside the search field
+
+_ALL = "All"
+_OWN = "My Presets"
+_REVERSED = "Reversed Intros"
 
 
-def _group_of(preset: Any, stage: str) -> str:
+@functools.cache
+def _offered() -> list[Preset]:
+    """The presets as they were when the picker opened, so that drawing it reads no file."""
+    return presets.every()
+
+
+def _group_of(preset: Preset, stage: str) -> str:
     """Empty if it does not suit the stage."""
     if preset.is_users:
         return _OWN
-    return (
-        preset.animation.group if preset.stage == stage else _REVERSED * ((preset.stage, stage) == ("intro", "outro"))
-    )
+    if preset.stage == stage:
+        return preset.animation.group
+    if preset.stage == "intro" and stage == "outro":
+        return _REVERSED
+    return ""
 
 
-class TexturgePicker(bpy.types.PropertyGroup):
+@functools.cache  # Blender keeps no copy of an enum's strings
+def _enum_items(groups: tuple[str, ...]) -> list[tuple[str, str, str]]:
+    return [(name, name, f"Show {name.lower()}") for name in groups]
+
+
+def _group_items(state: PropertyGroup, _context: Context) -> list[tuple[str, str, str]]:
+    groups = {_group_of(preset, state.stage) for preset in _offered()} - {""}
+    return _enum_items((_ALL, *sorted(groups)))
+
+
+class TexturgePicker(PropertyGroup):
+    """What the open picker shows."""
+
     __annotations__ = {
         "stage": props.StringProperty(),
         "search": props.StringProperty(
             name="Search", description="Find presets of any stage by name or description", options={"TEXTEDIT_UPDATE"}
         ),
-        "group": props.EnumProperty(
-            name="Group", description="Which presets are shown", items=lambda _self, _context: _groups
-        ),
+        "group": props.EnumProperty(name="Group", description="Which presets are shown", items=_group_items),
     }
 
 
-def shown(stage: str, group: str, search: str) -> list[Any]:
-    words = search.casefold().split()
-    if words:
-        described = (
-            (one, f"{one.animation.name} {one.animation.group} {one.animation.description}".casefold())
-            for one in _presets
-        )
-        return sorted(
-            (one for one, about in described if all(word in about for word in words)),
-            key=lambda one: one.stage != stage,
-        )
-    wanted = [
-        one
-        for one in _presets
-        if _group_of(one, stage) == group or (group == "All" and _group_of(one, stage) not in ("", _REVERSED))
-    ]
-    return sorted(wanted, key=lambda one: _group_of(one, stage))
+def _mentions(preset: Preset, words: list[str]) -> bool:
+    animation = preset.animation
+    about = f"{animation.name} {animation.group} {animation.description}".casefold()
+    return all(word in about for word in words)
 
 
-class TEXTURGE_PT_picker(bpy.types.Panel):
-    bl_label, bl_space_type, bl_region_type, bl_ui_units_x = "Presets", "VIEW_3D", "WINDOW", 44
+def shown(stage: str, group: str, search: str) -> list[Preset]:
+    """What a search finds, those of the stage first; or with no search, the group's presets."""
+    if words := search.casefold().split():
+        found = [preset for preset in _offered() if _mentions(preset, words)]
+        return sorted(found, key=lambda preset: preset.stage != stage)
+    if group != _ALL:
+        return [preset for preset in _offered() if _group_of(preset, stage) == group]
+    suited = [preset for preset in _offered() if _group_of(preset, stage) not in ("", _REVERSED)]
+    return sorted(suited, key=lambda preset: _group_of(preset, stage))
 
-    def draw(self, context: Any) -> None:
-        layout, state, data = (
-            self.layout,
-            context.window_manager.texturge_picker,
-            context.object.texturge.blueprint.texturge,
-        )
-        current = next((one.name for one in data.animations if one.id == getattr(data, state.stage).animation), "")
-        row = layout.split(factor=0.12)
+
+def _grid(layout: UILayout) -> UILayout:
+    return layout.grid_flow(row_major=True, columns=_COLUMNS, even_columns=True)
+
+
+def _draw_presets(layout: UILayout, state: PropertyGroup, current: str) -> None:
+    found = shown(state.stage, state.group, state.search)[:_MOST_SHOWN]
+    grid = _grid(layout)
+    for preset in found:
+        name = preset.animation.name
+        about = preset.animation.description
+        cell = grid.column(align=True)
+        cell.template_icon(icon_value=thumbnails.icon_of(preset), scale=_THUMBNAIL_SCALE)
+        button(cell, "set_stage", name, depress=name == current, stage=state.stage, name=name, about=about)
+    for index in range(len(found), _COLUMNS):  # so that a few are no wider than many
+        grid.label(text="None found" if index == 0 else "")
+
+
+def _draw_animations(layout: UILayout, action: Action, stage: str, current: str) -> None:
+    grid = _grid(layout)
+    about = "Leave the stage empty"
+    button(grid, "set_stage", "None", depress=not current, stage=stage, name="", is_preset=False, about=about)
+    for name in (animation.name for animation in action.texturge.animations):
+        button(grid, "set_stage", name, depress=name == current, stage=stage, name=name, is_preset=False, about="")
+
+
+class TEXTURGE_PT_picker(Panel):
+    """Choose what a stage plays"""
+
+    bl_label = "Presets"
+    bl_space_type = "VIEW_3D"
+    bl_region_type = "WINDOW"
+    bl_ui_units_x = 44
+
+    def draw(self, context: Context) -> None:
+        layout = self.layout
+        state = context.window_manager.texturge_picker
+        action = context.object.texturge.blueprint
+        playing = blueprint_editor.stage_animation(action, state.stage)
+        current = playing.name if playing else ""
+        row = layout.split(factor=_HEADING_SHARE)
         row.label(text=state.stage.title())
         row.prop(state, "search", text="", icon="VIEWZOOM")
         row = layout.row()
         row.active = not state.search
         row.prop(state, "group", expand=True)
-        found = shown(state.stage, state.group, state.search)[:_MOST]
-        grid = layout.grid_flow(row_major=True, columns=_COLUMNS, even_columns=True)
-        for preset in found:
-            cell, name = grid.column(align=True), preset.animation.name
-            cell.template_icon(icon_value=thumbnails.icon_of(preset), scale=4.6)
-            button(
-                cell,
-                "set_stage",
-                name,
-                depress=name == current,
-                stage=state.stage,
-                name=name,
-                about=preset.animation.description,
-            )
-        for index in range(len(found), _COLUMNS):
-            grid.label(text="" if index else "None found")
+        _draw_presets(layout, state, current)
         layout.separator(type="LINE")
         layout.label(text="In this blueprint")
-        grid = layout.grid_flow(row_major=True, columns=_COLUMNS, even_columns=True)
-        for name in ("", *(one.name for one in data.animations)):
-            about = "" if name else "Leave the stage empty"
-            button(
-                grid,
-                "set_stage",
-                name or "None",
-                depress=name == current,
-                stage=state.stage,
-                name=name,
-                is_preset=False,
-                about=about,
-            )
+        _draw_animations(layout, action, state.stage, current)
 
 
 @operator(
@@ -112,19 +137,19 @@ class TEXTURGE_PT_picker(bpy.types.Panel):
     undo=False,
     stage=hidden(props.EnumProperty, items=[(stage, stage, "") for stage in STAGES]),
 )
-def pick(self: Any, context: Any) -> None:
+def pick(self: Operator, context: Context) -> None:
     """Choose a preset, or one of the blueprint's animations, for this stage"""
-    _presets[:] = presets.every()
-    thumbnails.prepare(_presets)
-    names = sorted({_group_of(preset, self.stage) for preset in _presets} - {""})
-    _groups[:] = [(name, name, f"Show {name.lower()}") for name in ("All", *names)]
+    _offered.cache_clear()
+    thumbnails.prepare(_offered())
     state = context.window_manager.texturge_picker
-    state.stage, state.search, state.group = self.stage, "", "All"
+    state.stage = self.stage
+    state.search = ""
+    state.group = _ALL
     if not bpy.app.background:
         bpy.ops.wm.call_panel(name="TEXTURGE_PT_picker", keep_open=True)
 
 
-CLASSES += [TexturgePicker, TEXTURGE_PT_picker]
+CLASSES.extend([TexturgePicker, TEXTURGE_PT_picker])
 
 
 def register() -> None:
@@ -133,5 +158,4 @@ def register() -> None:
 
 def unregister() -> None:
     del bpy.types.WindowManager.texturge_picker
-    if f"{__package__}.thumbnails" in sys.modules:
-        thumbnails.release()
+    thumbnails.release()

@@ -1,66 +1,77 @@
 """The sidebar's panels for one text."""
 
-from typing import Any
+from bpy.types import Context, Object, PropertyGroup, UILayout
 
-from ..blender.data.properties import label_of
-from ..blender.read import text_settings
-from ..blender.runtime import titles
-from ..blender.tools import key_preview
+from ..api import blueprint_editor, status, texts
 from ..core.model.blueprint import STAGES
 from ..core.model.fields import specs
 from ..core.model.settings import Look
-from ..typeset import fonts
-from .base import animated, button, fields, listing, menu, panel, paragraph, title_of, ui_list
+from .base import menu, panel, ui_list
+from .widgets import button, fields, labelled, listing, paragraph
+
+_FLOW_FIELDS = {"pages": ("page_lines",), "roll": ("roll_speed", "roll_height", "gutter")}
+_LARGE_BUTTON_SCALE = 1.4
+_CUE_TIME_SHARE = 0.25  # of a row's width
+_LONGEST_QUOTE = 30  # characters
 
 
-def _animation_of(text: Any, stage: str) -> Any:
-    data = text.texturge.blueprint.texturge
-    return next((one for one in data.animations if one.id == getattr(data, stage).animation), None)
+def _animation_of(text: Object, stage: str) -> PropertyGroup:
+    """What the stage plays. A panel that uses it shows only when there is something."""
+    return blueprint_editor.stage_animation(text.texturge.blueprint, stage)
 
 
 @menu("Text Specials")
-def specials(layout: Any, _context: Any) -> None:
+def specials(layout: UILayout) -> None:
     """More that can be done with this text"""
-    layout.operator_context = "INVOKE_DEFAULT"
     button(layout, "copy_to_selected", icon="COPYDOWN")
     button(layout, "bake_to_objects", icon="OUTLINER_OB_GROUP_INSTANCE")
     button(layout, "add_markers", icon="MARKER_HLT")
     button(layout, "add_markers", "Add Markers for Glyphs Too", glyphs=True)
 
 
+def _draw_messages(layout: UILayout, context: Context, text: Object) -> None:
+    if error := status.error(text):
+        paragraph(layout, context, error, "ERROR")
+    for remark in status.remarks(text):
+        paragraph(layout, context, remark, "INFO")
+
+
+def _draw_stages(layout: UILayout, text: Object) -> None:
+    for stage in STAGES:
+        animation = _animation_of(text, stage)
+        name = animation.name if animation else "None"
+        button(labelled(layout, stage.title()), "pick", name, "DOWNARROW_HLT", stage=stage)
+
+
+def _draw_timing(layout: UILayout, context: Context, settings: PropertyGroup) -> None:
+    fields(layout, settings, ("start_frame", "hold_mode"))
+    if settings.hold_mode == "MARKER":
+        layout.prop_search(settings, "end_marker", context.scene, "timeline_markers")
+    elif settings.hold_mode == "SECONDS":
+        layout.prop(settings, "hold")
+    elif settings.hold_mode == "FRAME":
+        layout.prop(settings, "end_frame")
+
+
 @panel("Animated Text", is_open=True)
-def main(layout: Any, context: Any, text: Any) -> None:
-    if not animated(text):
+def main(layout: UILayout, context: Context, text: Object) -> None:
+    if not texts.is_animated(text):
         column = layout.column()
-        column.scale_y = 1.4
+        column.scale_y = _LARGE_BUTTON_SCALE
         button(column, "animate", icon="PLAY")
         button(column, "add_text", "Add Animated Text", "ADD")
         return
-    own, known, title = text.texturge, titles.known.get(text.session_uid), title_of(context)
-    if known and known.error:
-        paragraph(layout, context, known.error, "ERROR")
-    for remark in known.remarks if known else ():
-        paragraph(layout, context, remark, "INFO")
-    is_editing = key_preview.is_on(own.player)
+    _draw_messages(layout, context, text)
+    is_editing = blueprint_editor.is_editing_keys(text)
     if is_editing:
         button(layout, "edit_keys", "Finish Editing Keys", "CHECKMARK", depress=True)
-    column = layout.column(align=True)
-    for stage in STAGES:
-        split, animation = column.split(factor=0.4), _animation_of(text, stage)
-        label = split.row()
-        label.alignment = "RIGHT"
-        label.label(text=stage.title())
-        button(split, "pick", animation.name if animation else "None", "DOWNARROW_HLT", stage=stage)
-    column = layout.column()
-    fields(column, own, ("start_frame", "hold_mode"))
-    if own.hold_mode == "MARKER":
-        column.prop_search(own, "end_marker", context.scene, "timeline_markers")
-    elif own.hold_mode != "AUTO":
-        column.prop(own, "hold" if own.hold_mode == "SECONDS" else "end_frame")
-    if title and not title.error and not is_editing:
-        seconds, row = title.compiled.duration, layout.row()
+    _draw_stages(layout.column(align=True), text)
+    _draw_timing(layout.column(), context, text.texturge)
+    length = status.length(text)
+    if length and not is_editing:
+        row = layout.row()
         row.alignment = "RIGHT"
-        row.label(text=f"{seconds:.2f} s, until frame {title.timing.frame(seconds):.0f}", icon="TIME")
+        row.label(text=f"{length.seconds:.2f} s, until frame {length.end_frame:.0f}", icon="TIME")
     row = layout.row(align=True)
     button(row, "fit_range")
     button(row, "remove", "", "X")
@@ -69,16 +80,17 @@ def main(layout: Any, context: Any, text: Any) -> None:
 
 def _stage_panel(stage: str) -> None:
     @panel(stage.title(), main, lambda text: _animation_of(text, stage), name=stage)
-    def draw(layout: Any, _context: Any, text: Any) -> None:
+    def draw(layout: UILayout, _context: Context, text: Object) -> None:
         column = layout.column()
         for parameter in _animation_of(text, stage).parameters:
             if item := text.texturge.parameters.get(f"{stage}.{parameter.name}"):
                 row = column.row(align=True)
-                row.prop(item, item.kind, text=label_of(parameter.name))
+                row.prop(item, item.kind, text=texts.parameter_label(parameter.name))
                 icon = "LOOP_BACK" if item.overridden else "DOT"
                 button(row, "reset_parameter", "", icon, emboss=False, name=item.name, about=parameter.description)
         layout.separator(type="LINE")
-        data, column = getattr(text.texturge.blueprint.texturge, stage), layout.column()
+        data = getattr(text.texturge.blueprint.texturge, stage)
+        column = layout.column()
         column.prop(data, "pace")
         if data.pace != "NATURAL":
             column.prop(data, data.pace.lower(), text="Rate" if data.pace == "CPS" else "Seconds")
@@ -90,8 +102,9 @@ for _stage in STAGES:
 
 
 @panel("Transitions", main)
-def transitions(layout: Any, _context: Any, text: Any) -> None:
-    data, column = text.texturge.blueprint.texturge, layout.column()
+def transitions(layout: UILayout, _context: Context, text: Object) -> None:
+    data = text.texturge.blueprint.texturge
+    column = layout.column()
     column.prop(data.transitions, "intro_to_default", text="To Default")
     column.prop(data.transitions, "default_to_outro", text="To Outro")
     fields(column, data.transitions, ("easing", "per_glyph"))
@@ -99,20 +112,16 @@ def transitions(layout: Any, _context: Any, text: Any) -> None:
 
 
 @panel("Look")
-def look(layout: Any, _context: Any, text: Any) -> None:
+def look(layout: UILayout, _context: Context, text: Object) -> None:
     """Outline, shadow and plate"""
 
 
 def _look_panel(part: str) -> None:
     @panel(part.title(), look, header=lambda layout, text: layout.prop(text.texturge.look, part, text=""), name=part)
-    def draw(layout: Any, _context: Any, text: Any) -> None:
+    def draw(layout: UILayout, _context: Context, text: Object) -> None:
         layout.active = getattr(text.texturge.look, part)
-        fields(
-            layout.column(),
-            text.texturge.look,
-            (name for name in specs(Look) if name.startswith(f"{part}_")),
-            part.title(),
-        )
+        names = [name for name in specs(Look) if name.startswith(f"{part}_")]
+        fields(layout.column(), text.texturge.look, names, prefix=part.title())
 
 
 for _part in ("outline", "shadow", "plate"):
@@ -120,8 +129,9 @@ for _part in ("outline", "shadow", "plate"):
 
 
 @panel("Placement", look)
-def placement(layout: Any, _context: Any, text: Any) -> None:
-    data, column = text.texturge.placement, layout.column()
+def placement(layout: UILayout, _context: Context, text: Object) -> None:
+    data = text.texturge.placement
+    column = layout.column()
     column.prop(data, "pin")
     if data.pin != "none":
         fields(column, data, ("size", "margin", "offset_x", "offset_y", "max_width", "max_height", "distance"))
@@ -129,66 +139,59 @@ def placement(layout: Any, _context: Any, text: Any) -> None:
 
 
 @panel("Words")
-def words(layout: Any, context: Any, text: Any) -> None:
+def words(layout: UILayout, context: Context, text: Object) -> None:
     """Tags, pages and credits"""
-    data, column = text.texturge.flow, layout.column()
+    data = text.texturge.flow
+    column = layout.column()
     fields(column, data, ("tags", "spans_in_turn", "mode"))
-    fields(
-        column,
-        data,
-        {"pages": ("page_lines",), "roll": ("roll_speed", "roll_height", "gutter")}.get(data.mode, ()),
-        "Roll",
-    )
+    fields(column, data, _FLOW_FIELDS.get(data.mode, ()), prefix="Roll")
     button(layout, "wrap_in_tag", icon="SYNTAX_ON")
-    if "texturge_fill_mode" in text.data:
-        paragraph(
-            layout,
-            context,
-            "To keep edits of this long text quick, its Fill Mode reads None and its Resolution 1.",
-            "INFO",
-        )
+    if texts.has_reduced_fill(text):
+        message = "To keep edits of this long text quick, its Fill Mode reads None and its Resolution 1."
+        paragraph(layout, context, message, "INFO")
 
 
 @panel("Typography", words)
-def typography(layout: Any, context: Any, text: Any) -> None:
-    if reason := fonts.why_not_shaped():
-        return paragraph(layout, context, reason, "INFO")
+def typography(layout: UILayout, context: Context, text: Object) -> None:
+    def draw(box: UILayout, item: PropertyGroup) -> None:
+        box.template_ID(item, "font", open="font.open")
+
+    if reason := texts.why_not_shaped():
+        paragraph(layout, context, reason, "INFO")
+        return
     fields(layout.column(), text.texturge.typography, ("shaping", "features", "language", "instance", "axes"))
-    return listing(
-        layout,
-        text,
-        "texturge.fallbacks",
-        "Fallback Font",
-        lambda box, item: box.template_ID(item, "font", open="font.open"),
-    )
+    listing(layout, text, "texturge.fallbacks", "Fallback Font", draw)
 
 
 @ui_list
-def cue(layout: Any, item: Any) -> None:
-    split = layout.split(factor=0.25)
-    split.label(text=f"{int(item.start // 60)}:{item.start % 60:04.1f}")
+def cue(layout: UILayout, item: PropertyGroup) -> None:
+    minutes, seconds = divmod(item.start, 60)
+    split = layout.split(factor=_CUE_TIME_SHARE)
+    split.label(text=f"{int(minutes)}:{seconds:04.1f}")
     split.prop(item, "typed", text="", emboss=False)
 
 
 @panel("Cues", words)
-def cues(layout: Any, _context: Any, text: Any) -> None:
-    own, row = text.texturge, layout.row()
-    row.template_list(cue, "", own, "cues", own, "active_cue", rows=4)
+def cues(layout: UILayout, _context: Context, text: Object) -> None:
+    settings = text.texturge
+    row = layout.row()
+    row.template_list(cue, "", settings, "cues", settings, "active_cue", rows=4)
     side = row.column(align=True)
     button(side, "add_item", "", "ADD", path="texturge.cues")
-    button(side, "remove_item", "", "REMOVE", path="texturge.cues", index=own.active_cue)
+    button(side, "remove_item", "", "REMOVE", path="texturge.cues", index=settings.active_cue)
     side.separator()
     button(side, "import_cues", "", "IMPORT")
     button(side, "reload_cues", "", "FILE_REFRESH")
-    if 0 <= own.active_cue < len(own.cues):
-        fields(layout.column(), own.cues[own.active_cue], ("typed", "start", "end"))
-        layout.prop(own.speech, "mode", text="Spoken Words")
-        layout.prop(own.speech, "color")
+    if 0 <= settings.active_cue < len(settings.cues):
+        fields(layout.column(), settings.cues[settings.active_cue], ("typed", "start", "end"))
+        layout.prop(settings.speech, "mode", text="Spoken Words")
+        layout.prop(settings.speech, "color")
 
 
 @panel("Counter", words, header=lambda layout, text: layout.prop(text.texturge.counter, "enabled", text=""))
-def counter(layout: Any, _context: Any, text: Any) -> None:
-    data, layout.use_property_decorate = text.texturge.counter, True
+def counter(layout: UILayout, _context: Context, text: Object) -> None:
+    data = text.texturge.counter
+    layout.use_property_decorate = True
     fields(layout.column(), data, ("start", "rolling"))
     column = layout.column()
     column.active = data.enabled
@@ -196,27 +199,27 @@ def counter(layout: Any, _context: Any, text: Any) -> None:
 
 
 @panel("Sound", words)
-def sound(layout: Any, _context: Any, text: Any) -> None:
-    def draw(box: Any, item: Any) -> None:
-        fields(
-            box,
-            item,
-            ("file", "characters", *["listed"] * (item.characters == "listed"), "volume", "variation", "seed"),
-        )
+def sound(layout: UILayout, _context: Context, text: Object) -> None:
+    def draw(box: UILayout, item: PropertyGroup) -> None:
+        fields(box, item, ("file", "characters"))
+        if item.characters == "listed":
+            fields(box, item, ("listed",))
+        fields(box, item, ("volume", "variation", "seed"))
 
     listing(layout, text, "texturge.sounds", "Typing Sound", draw)
 
 
 @panel("Tweaks", words)
-def tweaks(layout: Any, _context: Any, text: Any) -> None:
-    own, current = text.texturge, iter(text_settings.current_tweaks(text))
+def tweaks(layout: UILayout, _context: Context, text: Object) -> None:
+    current = iter(texts.current_tweaks(text))
 
-    def draw(box: Any, item: Any) -> None:
-        now = next(current)
-        box.label(
-            text=f'"{text.data.body[now.first : now.first + now.count][:30]}"' if now else "Its characters are gone"
-        )
-        if own.tweaked_body == text.data.body:
+    def draw(box: UILayout, item: PropertyGroup) -> None:
+        if tweak := next(current):
+            characters = text.data.body[tweak.first : tweak.first + tweak.count]
+            box.label(text=f'"{characters[:_LONGEST_QUOTE]}"')
+        else:
+            box.label(text="Its characters are gone")
+        if text.texturge.tweaked_body == text.data.body:
             fields(box, item, ("first", "count"))
         fields(box, item, ("stage", "channel", "add", "multiply", "delay", "skip"))
 

@@ -1,36 +1,37 @@
 """Operators on the characters that are selected in Edit Mode."""
 
-from typing import Any
-
 import bpy
 from bpy import props
+from bpy.types import Context, Object, Operator, OperatorProperties
 
-from .. import api
+from ..api import texts
 from ..core.formats import presets
 from .base import ask, needs_title, operator
 
 _MARK = "\uf8f0"  # a private character
 
 
-def _needs_selection(context: Any) -> str | None:
-    return needs_title(context) or (
-        None
-        if context.mode == "EDIT_TEXT" and context.object.data.has_selection
-        else "Press Tab and select some characters"
-    )
+def _needs_selection(context: Context) -> str | None:
+    if context.mode != "EDIT_TEXT" or not context.object.data.has_selection:
+        return "Press Tab and select some characters"
+    return None
 
 
-def _selection(context: Any) -> tuple[int, int]:
+def _kernings_after(text: Object, delta: int) -> list[float]:
+    """Each character's kerning, once that of the selected ones has been changed by `delta`."""
+    bpy.ops.font.change_spacing(delta=delta)
+    text.update_from_editmode()
+    return [character.kerning for character in text.data.body_format]
+
+
+def _selection(text: Object) -> tuple[int, int]:
     """The first selected character, and how many. Blender tells a script only whether any are selected.
 
-    Nudging their kerning shows where they end, and typing a mark at the cursor where they begin.
+    Changing their kerning shows where they end, and typing a mark at the cursor where they begin.
     """
-    text, kernings = context.object, []
-    for delta in (1, -1):
-        bpy.ops.font.change_spacing(delta=delta)
-        text.update_from_editmode()
-        kernings.append([character.kerning for character in text.data.body_format])
-    last = max(index for index, (nudged, own) in enumerate(zip(*kernings, strict=True)) if nudged != own)
+    changed = _kernings_after(text, 1)
+    restored = _kernings_after(text, -1)
+    last = max(index for index, kerning in enumerate(changed) if kerning != restored[index])
     bpy.ops.font.move(type="PREVIOUS_CHARACTER")
     bpy.ops.font.text_insert(text=_MARK)
     text.update_from_editmode()
@@ -40,7 +41,7 @@ def _selection(context: Any) -> tuple[int, int]:
     return first, last - first + 1
 
 
-def _tags(_self: Any, _context: Any, _typed: str) -> list[str]:
+def _tags(_self: OperatorProperties, _context: Context, _typed: str) -> list[str]:
     return ["b", "i", "color=#FF6600", "speed=2", *presets.names()]
 
 
@@ -49,20 +50,16 @@ _TAG = props.StringProperty(
 )
 
 
-@operator("Wrap in Tag", _needs_selection, ask, tag=_TAG)
-def wrap_in_tag(self: Any, context: Any) -> None:
+@operator("Wrap in Tag", needs_title, _needs_selection, invoke=ask, tag=_TAG)
+def wrap_in_tag(self: Operator, context: Context) -> None:
     """Put a tag around the selected characters"""
-    from ..typeset.source import Content
-
-    first, count = _selection(context)
+    first, count = _selection(context.object)
+    end = first + count
     bpy.ops.object.mode_set(mode="OBJECT")
-    curve = context.object.data
-    Content.of(curve).spliced(
-        [(first, first, f"<{self.tag.strip('<> ')}>"), (first + count, first + count, "</>")]
-    ).write_to(curve)
+    texts.splice(context.object, [(first, first, f"<{self.tag.strip('<> ')}>"), (end, end, "</>")])
 
 
-@operator("Tweak Selected Characters", _needs_selection)
-def tweak_selection(self: Any, context: Any) -> None:
+@operator("Tweak Selected Characters", needs_title, _needs_selection)
+def tweak_selection(self: Operator, context: Context) -> None:
     """Add a tweak for the selected characters"""
-    api.tweak(context.object, *_selection(context), channel="translation.y")
+    texts.add_tweak(context.object, *_selection(context.object))
