@@ -14,7 +14,7 @@ from PIL import Image
 
 import texturge_blender as texturge
 from texturge_blender.blender import color_spaces, compat, rna
-from texturge_blender.blender.runtime import titles
+from texturge_blender.blender.runtime.runtime import runtime
 
 ROOT = Path(__file__).parent.parent
 DATA = ROOT / "tests" / "data"
@@ -161,7 +161,7 @@ def animated(body, blueprint=None, **arguments):
 
 
 def title(text):
-    return titles.fresh(text)
+    return runtime.update(text)
 
 
 def instances():

@@ -6,7 +6,7 @@ import pytest
 
 import texturge_blender as texturge
 from support import add_text, census, distance, drawn, font_file, holding, layers, points, points_at
-from texturge_blender.blender.runtime import titles
+from texturge_blender.blender.runtime.runtime import runtime
 
 
 def test_remove_leaves_nothing_behind(scene):
@@ -72,7 +72,7 @@ def test_an_error_stays_with_its_text(scene, capsys):
     for frame in (5, 6):
         scene.frame_set(frame)
         assert sorted(int(piece[:, 0].min()) for piece in drawn()) == [0, frame - 1]
-    assert "gone" in titles.known[broken.session_uid].error
+    assert "gone" in runtime.titles[broken.session_uid].error
     assert capsys.readouterr().err.count("gone") == 1
     scene.timeline_markers.new("gone", frame=90)
     scene.frame_set(7)

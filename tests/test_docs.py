@@ -72,7 +72,7 @@ def test_blueprints_play_and_fit_the_schema(scene):
 def test_tags_in_the_docs_are_tags(scene):
     for line in "".join(blocks(ROOT / "docs" / "tags.md", "text")).splitlines():
         own = title(animated(line, intro="dialogue"))
-        assert not own.remarks and "<" not in own.compiled.sections[0].run.text
+        assert not own.remarks and "<" not in own.compiled.motion.sections[0].run.text
 
 
 @pytest.mark.parametrize("name", [path.stem for path in (ROOT / "examples").glob("*.py") if path.stem != "studio"])
@@ -95,8 +95,35 @@ def test_generated_pages_are_current_and_links_lead_somewhere():
     assert sum(path.stat().st_size for path in (ROOT / "docs" / "gallery").iterdir()) < 8e6
 
 
-def test_the_limits_page_has_the_limits():
-    page = (ROOT / "docs" / "limits.md").read_text(encoding="utf-8")
-    for name in (name for name in dir(limits) if name.isupper()):
-        value = getattr(limits, name)
-        assert (f"{value >> 20} MB" if name.endswith("BYTES") else f"{value:,.0f}") in page, name
+# The words that open each limit's row, and which of that row's numbers it is.
+LIMIT_ROWS = {
+    "Characters in a text": ("CHARACTERS",),
+    "Cues,": ("CUES", "CUE_CHARACTERS"),
+    "Animations": ("ANIMATIONS",),
+    "Layers or": ("LAYERS DETAILS",),
+    "Keys": ("KEYS",),
+    "Loops": ("LOOPS",),
+    "A time": ("SECONDS",),
+    "Any other number": ("VALUE",),
+    "Tags": ("SPANS", "NESTING"),
+    "A pattern": ("", "PATTERN_SECONDS"),
+    "A scramble": ("ALPHABET",),
+    "Numbers that count": ("NUMBERS", "DIGITS"),
+    "A blueprint file": ("BLUEPRINT_BYTES",),
+    "A spreadsheet": ("INPUT_BYTES", "ROWS"),
+    "A typing sound": ("SOUND_SECONDS", ""),
+    "Glyphs times frames": ("BAKED_POSES",),
+    "Output": ("PIXELS", "FPS", "FRAME"),
+    "One title's saved frames": ("TABLE_BYTES", "TABLE_POSES"),
+}
+
+
+def test_each_limit_stands_in_its_own_row():
+    rows = re.findall(r"^\| (.*?) \| (.*?) \|$", (ROOT / "docs" / "limits.md").read_text(encoding="utf-8"), re.M)
+    stated = {}
+    for opening, names in LIMIT_ROWS.items():
+        (cell,) = (cell for label, cell in rows if label.startswith(opening))
+        numbers = [int(number.replace(",", "")) for number in re.findall(r"\d[\d,]*", cell)]
+        for group, number in zip(names, numbers, strict=True):
+            stated |= {name: number << 20 if name.endswith("BYTES") else number for name in group.split()}
+    assert stated == {name: getattr(limits, name) for name in dir(limits) if name.isupper()}

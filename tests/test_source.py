@@ -6,8 +6,6 @@ import sys
 from collections import Counter
 from pathlib import Path
 
-import pytest
-
 ROOT = Path(__file__).parent.parent
 SOURCES = sorted((ROOT / "texturge_blender").rglob("*.py"))
 
@@ -28,7 +26,6 @@ def test_no_folder_holds_over_20_files():
     assert not {folder: count for folder, count in counts.items() if count > 20}
 
 
-@pytest.mark.xfail(reason="blender/, typeset/ and output/ do not have their types yet")
 def test_few_parameters_are_any():
     assert share_of_any(SOURCES) < 0.08
 

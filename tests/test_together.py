@@ -118,7 +118,11 @@ def test_any_words_play_with_any_settings(scene, words, intro, mode, plate, swit
     texturge.animate(text, intro=intro, outro="backspace")
     if mode == "cues":
         texturge.set_cues(text, [(0, 1, words), (0.5, 0.5, ""), (0.6, 2, words[::-1])])
-    rows = title(text).feed.rows_at(np.arange(0.0, 120, 7))
+    sections = title(text).compiled.motion.sections
+    rows = title(text).frames.encoder.columns_at(np.arange(0.0, 120, 7))
     assert all(np.isfinite(column).all() for column in rows.values())
-    assert texturge.events(text)[-1].seconds == texturge.duration(text)
+    *happenings, _ = texturge.events(text)
+    assert all(-1e-6 <= event.seconds <= texturge.duration(text) + 1e-6 for event in happenings)
+    typed = "".join(section.run.text[section.run.starts[0] :] for section in sections if len(section.run))
+    assert sorted("".join(event.name for event in happenings if event.kind == "glyph")) == sorted(typed)
     assert np.isfinite(points_at(9)).all() and np.isfinite(states(text, 0.3)["opacity"]).all()

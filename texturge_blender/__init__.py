@@ -3,7 +3,6 @@
 Blender is imported on first use, so that `core` works without it.
 """
 
-import gc
 import importlib
 from typing import TYPE_CHECKING, Any
 
@@ -52,15 +51,9 @@ def __getattr__(name: str) -> Any:
 
 def register() -> None:
     """Add Texturge's properties, handlers and panels to Blender. A second call does nothing."""
-    was_collecting = gc.isenabled()
-    gc.disable()  # a collection among Blender's many objects would take as long as all the rest
-    try:
-        from . import addon
+    from . import addon
 
-        addon.register()
-    finally:
-        if was_collecting:
-            gc.enable()
+    addon.register()
 
 
 def unregister() -> None:

@@ -1,16 +1,16 @@
 """Switch the parts of the extension on and off."""
 
 import atexit
-from typing import Any
+import inspect
 
 import bpy
 
 from . import ui
 from .blender.data import properties
-from .blender.runtime import events, handlers
+from .blender.runtime import handlers
 
-_PARTS = (properties, events, ui)
-_command: Any = None
+_PARTS = (properties, handlers, ui)
+_command: object = None
 
 
 def _run_command(arguments: list[str]) -> int:
@@ -34,13 +34,11 @@ def unregister() -> None:
     # A file that is saved later must still play. Blender hides its data while it quits.
     has_data = _command is not None and isinstance(bpy.data, bpy.types.BlendData)
     if has_data and not _is_quitting():
-        handlers.before_save()
+        handlers.leave_file()
     _switch_off()
 
 
 def _is_quitting() -> bool:
-    import inspect
-
     return any(frame.function in ("disable_all", "_on_exit") for frame in inspect.stack(0))
 
 

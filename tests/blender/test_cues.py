@@ -83,4 +83,4 @@ def test_bad_cues_change_nothing(scene, cues):
     text = cued(ABUTTING)
     with pytest.raises(texturge.TexturgeError):
         texturge.set_cues(text, cues)
-    assert len(title(text).cues) == 3
+    assert len(title(text).compiled.inputs.cues) == 3

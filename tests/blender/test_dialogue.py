@@ -23,8 +23,7 @@ from support import (
     title,
 )
 from texturge_blender.blender import compat
-from texturge_blender.blender.runtime import titles
-from texturge_blender.core.drawing.rows import LOOKS
+from texturge_blender.blender.runtime.runtime import runtime
 
 TYPED = {"name": "type", "hide_before_start": True, "layers": [{"stagger": 0.1, "count_spaces": True}]}
 
@@ -172,13 +171,13 @@ def test_sound_follows_retiming_and_is_heard(scene, tmp_path, hidden):
 
 def reading(text, frame):
     """The characters that are drawn."""
-    own = title(text)
-    run, alternates = own.compiled.sections[0].run, own.compiled._poser(0)._faces._alternates
-    names = dict(zip(run.glyphs["shape"].tolist(), run.clusters, strict=True)) | {
-        n: k[-1] for k, n in alternates.spares.items()
-    }
-    shapes = own.feed.rows_at(np.array([float(frame)]))["shape"][0, : len(run.drawn), 0] // LOOKS
-    return "".join(names[shape] for shape in shapes.tolist() if shape)
+    compiled = title(text).compiled
+    run = compiled.motion.sections[0].run
+    names = dict(zip(run.glyphs["shape"].tolist(), run.clusters, strict=True))
+    names |= {number: key[-1] for key, number in compiled.layout.alternates.spares.items()}
+    (batch,) = compiled.motion.rows(compiled.timing.seconds(np.array([float(frame)])))
+    outlines = batch.rows[0].drawn(1)[0, :, 0]
+    return "".join(names[outline] for outline in outlines.tolist() if outline)
 
 
 def test_scramble_keeps_case_digits_and_layout(scene, tmp_path):
@@ -248,4 +247,4 @@ def test_sound_files_are_chosen_by_character_and_class(scene, tmp_path):
     samples = np.frombuffer(bpy.data.sounds[0].packed_file.data[44:], "<i2")
     assert samples[480::4800][:4] == pytest.approx([3000, 0, 12000, 12000], abs=60)
     rule.file = "gone.wav"
-    assert len(points_at(20)) and "gone.wav" in titles.known[text.session_uid].remarks[0]
+    assert len(points_at(20)) and "gone.wav" in runtime.titles[text.session_uid].remarks[0]

@@ -1,5 +1,7 @@
 """An edit shows at once on the titles that it reaches, and costs the others nothing."""
 
+import logging
+
 import bpy
 import pytest
 
@@ -7,10 +9,9 @@ import texturge_blender as texturge
 from support import add_text, animated, distance, holding, key, points, points_at
 from texturge_blender.blender import compat, rna
 from texturge_blender.blender.data import blueprints
+from texturge_blender.blender.marks import MARK
 from texturge_blender.blender.rig import objects
-from texturge_blender.blender.rig.node_builder import MARK
-from texturge_blender.blender.runtime import titles
-from texturge_blender.blender.runtime.title import Title
+from texturge_blender.blender.runtime.runtime import runtime
 
 
 @pytest.fixture
@@ -31,7 +32,7 @@ def worn(text):
     return objects.shapes_of(text.texturge.player).data.materials[0]
 
 
-def test_edits_of_other_things_are_not_read(text, monkeypatch):
+def test_edits_of_other_things_are_not_read(text, caplog):
     other = animated("Other", holding(opacity=1))
     bpy.ops.mesh.primitive_cube_add()
     cube = bpy.context.object
@@ -39,15 +40,13 @@ def test_edits_of_other_things_are_not_read(text, monkeypatch):
     key(cube, "scale", (1, (1, 1, 1)))
     for _ in range(2):
         points()
-    read, refresh = set(), Title.refresh
-    monkeypatch.setattr(
-        Title, "refresh", lambda one, *given, **more: (read.add(one.text), refresh(one, *given, **more))
-    )
+    caplog.set_level(logging.DEBUG, "texturge")
     cube.location.x, cube.active_material.roughness = 3, 0.1
     rna.fcurves_of(cube)[0].keyframe_points[0].co_ui = (1, 2)
     other.data.body = "Retyped"
     points()
-    assert read == {other}
+    (line,) = caplog.messages
+    assert line.startswith(f'"{other.name}" was read, since the ') and "is rebuilt for its text" in line
 
 
 @pytest.mark.parametrize("is_new", [False, True])
@@ -96,7 +95,7 @@ def test_an_edit_of_the_curve_that_it_follows_shows(text):
     before = points()
     guide.data.splines[0].bezier_points[0].co.x -= 2
     after = points()
-    titles.fresh(text)
+    runtime.update(text)
     assert distance(before, after) > 0.1 and distance(points(), after) < 1e-5
 
 

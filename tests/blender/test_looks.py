@@ -82,7 +82,7 @@ def test_a_pen_narrows_to_the_width_of_an_outline(scene, bevel):
     text.data.bevel_depth = bevel
     outlines = [still(frame)[..., 3].sum() for frame in (1, 13, 25)]
     texturge.animate(text, layers({"curves": {**curves, "write_on": [[0, 1]]}}))
-    assert not title(text).compiled.features.needs.widths
+    assert not title(text).compiled.features.stroke_widths
     assert [still(frame)[..., 3].sum() for frame in (1, 13, 25)] == pytest.approx(outlines, rel=0.04)
     assert outlines[0] > 1.5 * outlines[1] > outlines[2] == 0
 
@@ -209,5 +209,5 @@ def test_a_credits_roll(scene, tmp_path):
     assert np.abs(first[30:100] - second[24:94]).mean() < 4 < np.abs(first[30:100] - second[25:95]).mean()
     assert not first[:, 157:163].any() and first[:, 150:156].any() and first[:, 164:170].any()
     assert not still(scene.frame_end)[..., 3].any()
-    assert title(text).compiled.slots < 400
+    assert title(text).frames.encoder.instances < 400
     assert_plays_without_texturge(tmp_path, (20, 300, 900))

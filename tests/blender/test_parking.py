@@ -45,7 +45,7 @@ def test_they_move_in_turn_with_no_rebuild_and_no_rereading(texts, monkeypatch):
     points_at(3)
     points_at(4)
     work = []
-    monkeypatch.setattr(Title, "refresh", lambda *arguments, **_: work.append(arguments))
+    monkeypatch.setattr(Title, "update", lambda *arguments, **_: work.append(arguments))
     for frame in (*range(5, 90), 30.5, 12, 70):
         assert travelled(frame) == np.clip(frame - 10 - 8 * np.arange(8), 0, 12).tolist()
         assert all(map(is_parked, texts))

@@ -42,21 +42,21 @@ def test_the_library():
 def test_each_preset(scene, name):
     preset = presets.find(name)
     text = animated("Say 12 ok", **{preset.stage: name}, hold=None if preset.stage == "default" else 0)
-    compiled, length = title(text).compiled, texturge.duration(text)
+    motion, length = title(text).compiled.motion, texturge.duration(text)
     middle = [points_at(1 + 24 * length * share) for share in (0.3, 0.6)]
     assert len(middle[0]) or len(middle[1])
     if preset.stage == "intro":
-        assert not unrested(compiled.states_at(length))
+        assert not unrested(motion.states_at(length))
         texturge.animate(text, outro=name, hold=0.5)
         assert not unrested(states(text, 0.4))
         assert not len(points_at(400)), "reversed, it leaves"
     elif preset.stage == "outro":
-        assert not compiled.states_at(length)["opacity"].any()
+        assert not motion.states_at(length)["opacity"].any()
         assert not len(points_at(400))
     elif not preset.animation.layers[0].loops:
         cycle = next(one.default for one in preset.animation.parameters if one.name == "duration")
         for time in (0.013, cycle - 0.013):
-            now, later = compiled.states_at(time), compiled.states_at(time + 3 * cycle)
+            now, later = motion.states_at(time), motion.states_at(time + 3 * cycle)
             assert all(np.allclose(now[channel], later[channel], atol=1e-3) for channel in now)
         for curve in (curve for layer in preset.animation.layers for curve in layer.curves):
             assert curve.keys[0].value == curve.keys[-1].value

@@ -28,7 +28,7 @@ from support import (
     title,
 )
 from texturge_blender.blender.rig import table
-from texturge_blender.blender.runtime import saving
+from texturge_blender.blender.rig.encoding import Encoder
 from texturge_blender.core.model import limits
 
 SLIDE = layers({"curves": {"translation.x": [[0, 0], [4, 96]]}})
@@ -101,8 +101,7 @@ def test_saving_again_compiles_nothing(scene, tmp_path, monkeypatch, is_keyed):
     if is_keyed:
         key(text.data, "size", (1, 1), (10, 2))
     save(tmp_path / "a.blend")
-    for module in (table, saving):
-        monkeypatch.setattr(module, "compact", lambda *_: pytest.fail("it compiled again"))
+    monkeypatch.setattr(table, "compact", lambda *_: pytest.fail("it compiled again"))
     with stock_blender(save(tmp_path / "b.blend")):
         assert left_at(12) > 11
 
@@ -249,8 +248,8 @@ def test_the_first_format_still_opens_and_plays(scene):
         bpy.ops.wm.open_mainfile(filepath=str(DATA / "format-1.blend"))
     text = bpy.data.objects["Title"]
     assert texturge.export_blueprint(text)["stages"] == {"intro": "slide-in", "default": "wave", "outro": "fade-out"}
-    assert title(text).settings.values == {"intro.angle": 45}
-    assert [cue.text for cue in title(bpy.data.objects["Cues"]).cues] == ["One", "<i>Two</i>"]
+    assert title(text).compiled.inputs.settings.values == {"intro.angle": 45}
+    assert [cue.text for cue in title(bpy.data.objects["Cues"]).compiled.inputs.cues] == ["One", "<i>Two</i>"]
 
 
 @pytest.mark.parametrize("overridden", [False, True])
@@ -288,11 +287,14 @@ def test_an_override_keeps_an_animation_of_its_own(library, tmp_path):
     assert left_at(20) - start == pytest.approx(7, abs=1e-3)
 
 
-def test_time_and_data_stay_flat_over_a_long_play(scene):
-    scene.frame_end = 1000
-    animated("Hello " * 40, default="wave")
+def test_a_long_play_evaluates_each_frame_once_and_keeps_one_window(scene, monkeypatch):
+    scene.frame_end = 2000
+    mesh = animated("Hello " * 40, default="wave").texturge.player.data
     points_at(2)
-    before = census()
-    for frame in range(3, 1000):
+    before, evaluated, sizes, columns_at = census(), [], [], Encoder.columns_at
+    monkeypatch.setattr(Encoder, "columns_at", lambda *given: (evaluated.append(len(given[1])), columns_at(*given))[1])
+    for frame in range(3, 2000):
         scene.frame_set(frame)
-    assert census() == before
+        sizes.append(len(mesh.vertices))
+    assert 1400 < sum(evaluated) < 2020 and len(evaluated) < 10
+    assert max(sizes) < 150_000 and census() == before

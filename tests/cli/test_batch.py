@@ -192,7 +192,7 @@ def test_a_template_is_filled_and_saved_for_a_farm(template):
         == 0
     )
     text = bpy.data.objects["Text"]
-    assert title(text).compiled.sections[0].run.text == "AC/DC: <wave>"
+    assert title(text).compiled.motion.sections[0].run.text == "AC/DC: <wave>"
     assert [one.use_underline for one in text.data.body_format][6:9] == [False, True, True]
     with stock_blender(Path("cards/1/1.blend").absolute()):
         bpy.ops.render.render(animation=True)

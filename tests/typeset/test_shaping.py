@@ -37,7 +37,7 @@ def shaped(body, font="DejaVuSans.ttf", blueprint=REST, **settings):
 
 
 def run_of(text):
-    return title(text).compiled.sections[0].run
+    return title(text).compiled.motion.sections[0].run
 
 
 @pytest.mark.parametrize(
@@ -193,7 +193,7 @@ def test_lines_break_where_the_script_allows(paragraph, pieces):
 
 def test_fallbacks_and_missing_characters(scene):
     text = shaped("a世\U00013000", "LiberationSerif-Regular.ttf")
-    assert title(text).missing == "\U00013000" and "U+13000" in title(text).remarks[0]
+    assert title(text).compiled.layout.missing == "\U00013000" and "U+13000" in title(text).remarks[0]
     text.texturge.fallbacks.add().font = bpy.data.fonts.load(str(font_file("NotoSansEgyptianHieroglyphs-Regular.ttf")))
     assert not title(text).remarks and len(drawn()) == 3
 

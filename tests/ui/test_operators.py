@@ -143,7 +143,7 @@ def test_sharing_and_single_user(text):
     select(text, other)
     ops.copy_to_selected()
     assert other.texturge.blueprint == text.texturge.blueprint
-    assert title(other).settings.values == title(text).settings.values != {}
+    assert title(other).compiled.inputs.settings.values == title(text).compiled.inputs.settings.values != {}
     ops.make_single_user()
     assert other.texturge.blueprint != text.texturge.blueprint
 

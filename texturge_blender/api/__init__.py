@@ -1,6 +1,6 @@
 """What operators, commands and scripts all call."""
 
-from . import assets, blueprint_editor, queries, scenes, status, texts
+from . import assets, blueprint_editor, queries, scenes, status, texts, thumbnails
 from .titles import (
     USUAL_STAGES,
     add_markers,
@@ -16,7 +16,6 @@ from .titles import (
     set_cues,
     set_parameters,
     show_now,
-    title_of,
     tweak,
 )
 
@@ -41,6 +40,6 @@ __all__ = [
     "show_now",
     "status",
     "texts",
-    "title_of",
+    "thumbnails",
     "tweak",
 ]

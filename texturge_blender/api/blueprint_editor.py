@@ -4,8 +4,7 @@ from pathlib import Path
 
 from bpy.types import Action, Object, PropertyGroup
 
-from ..blender.data import blueprints, editing
-from ..blender.tools import key_preview
+from ..blender.data import blueprints, editing, key_preview
 from ..core.formats import presets
 from ..core.model.blueprint import Animation, Blueprint
 

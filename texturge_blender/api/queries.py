@@ -2,36 +2,35 @@
 
 from bpy.types import Object
 
-from ..blender.read import text_settings, timing
+from ..blender.data import text_settings
 from ..blender.tools import bake
 from ..core.model import parameters
-from .titles import title_of
+from .titles import compiled_title
 
 
 def frame_range(text: Object) -> tuple[int, int]:
     """From its start through the first frame after its end."""
-    title = title_of(text)
-    return timing.frame_range(title.timing, title.compiled.duration)
+    return compiled_title(text).frame_range
 
 
 def end_frame(text: Object) -> float:
     """Where its outro ends, which may be between two frames."""
-    title = title_of(text)
-    return float(title.timing.frame(title.compiled.duration))
+    compiled = compiled_title(text)
+    return float(compiled.timing.frame(compiled.motion.duration))
 
 
 def hold_range(text: Object) -> tuple[float, float]:
     """The frames on which its intro ends and its outro begins."""
-    title = title_of(text)
-    start, end = title.compiled.stages["default"]
-    return title.timing.frame(start), title.timing.frame(end)
+    compiled = compiled_title(text)
+    start, end = compiled.motion.stages["default"]
+    return compiled.timing.frame(start), compiled.timing.frame(end)
 
 
-def overridden_parameters(text: Object) -> parameters.Values:
+def overridden_parameters(text: Object) -> parameters.ParameterValues:
     """The parameters that it has values of its own for."""
-    return text_settings.overridden(text, title_of(text).blueprint)
+    return text_settings.overridden(text, compiled_title(text).inputs.blueprint)
 
 
 def bake_losses(text: Object) -> list[str]:
     """A sentence for each thing that baked objects would not show."""
-    return bake.losses(title_of(text))
+    return bake.losses(compiled_title(text))

@@ -4,24 +4,25 @@ from bpy.types import Object, Scene
 
 from ..blender import compat
 from ..blender.color_spaces import working_space
-from ..blender.read import timing
-from ..blender.runtime import titles
-from ..blender.tools import key_preview
+from ..blender.data import key_preview
+from ..blender.data.text_settings import is_animated
+from ..blender.read import scene as read_scene
+from ..blender.runtime.runtime import runtime
 from ..core.model.colors import Color
 
 
 def size(scene: Scene) -> tuple[int, int]:
     """Of its render, in pixels."""
-    return timing.size_of(scene)
+    return read_scene.size_of(scene)
 
 
 def frame_rate(scene: Scene) -> float:
-    return timing.rate_of(scene)
+    return read_scene.rate_of(scene)
 
 
 def time_stretch(scene: Scene) -> float:
     """Animation frames per timeline frame."""
-    return timing.stretch_of(scene)
+    return read_scene.stretch_of(scene)
 
 
 def set_engine(scene: Scene, name: str) -> None:
@@ -42,15 +43,15 @@ def picked_color(color: Color) -> Color:
 
 def shown_texts(scene: Scene) -> list[Object]:
     """The animated texts that a render of it shows."""
-    return [item for item in scene.objects if titles.is_animated(item) and not item.hide_render]
+    return [item for item in scene.objects if is_animated(item) and not item.hide_render]
 
 
 def end_key_previews() -> None:
     """Have every text of the file play its whole blueprint again."""
-    for title in titles.searched():
+    for title in runtime.search():
         key_preview.end(title.text)
 
 
 def clear_deleted_texts() -> None:
     """Remove at once what was generated for texts that are gone."""
-    titles.search()
+    runtime.search(anew=True)

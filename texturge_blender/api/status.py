@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 from bpy.types import Object
 
-from ..blender.runtime import titles
-from ..blender.runtime.title import Title
-from ..blender.tools import key_preview
+from ..blender.data import key_preview
+from ..blender.runtime.runtime import runtime
+from ..core.title.compiled import CompiledTitle
 
 
 class Length(NamedTuple):
@@ -35,57 +35,54 @@ class Bounds(NamedTuple):
     em: float
 
 
-def _working_title(text: Object) -> Title | None:
-    title = titles.known.get(text.session_uid)
-    if title is None or title.error or not hasattr(title, "feed"):
-        return None
-    return title
+def _shown(text: Object) -> CompiledTitle | None:
+    title = runtime.titles.get(text.session_uid)
+    return title.compiled if title else None
 
 
 def error(text: Object) -> str:
     """Why the text does not play. Empty if it does."""
-    title = titles.known.get(text.session_uid)
+    title = runtime.titles.get(text.session_uid)
     return title.error if title else ""
 
 
 def remarks(text: Object) -> list[str]:
     """What the user should know of a text that plays all the same."""
-    title = titles.known.get(text.session_uid)
+    title = runtime.titles.get(text.session_uid)
     return list(title.remarks) if title else []
 
 
 def length(text: Object) -> Length | None:
-    title = _working_title(text)
-    if title is None:
+    compiled = _shown(text)
+    if compiled is None:
         return None
-    return Length(title.compiled.duration, title.timing.frame(title.compiled.duration))
+    return Length(compiled.motion.duration, compiled.timing.frame(compiled.motion.duration))
 
 
 def periods(text: Object) -> list[Period]:
     """The text's cues if it has any, or else its stages."""
-    title = _working_title(text)
-    if title is None:
+    compiled = _shown(text)
+    if compiled is None:
         return []
-    frame = title.timing.frame
-    compiled = title.compiled
+    frame, inputs = compiled.timing.frame, compiled.inputs
     if key_preview.is_on(text.texturge.player):
-        return [Period("default", "The animation being edited", frame(0), frame(compiled.duration))]
-    if title.cues:
-        return [Period("default", cue.text, frame(cue.start), frame(cue.end)) for cue in title.cues]
-    if len(compiled.sections) > 1:
-        return [Period("default", title.settings.flow.mode.title(), frame(0), frame(compiled.duration))]
-    labels = {name: stage.animation for name, stage in title.blueprint.stages.items()}
+        return [Period("default", "The animation being edited", frame(0), frame(compiled.motion.duration))]
+    if inputs.cues:
+        return [Period("default", cue.text, frame(cue.start), frame(cue.end)) for cue in inputs.cues]
+    if len(compiled.motion.sections) > 1:
+        return [Period("default", inputs.settings.flow.mode.title(), frame(0), frame(compiled.motion.duration))]
+    labels = {name: stage.animation for name, stage in inputs.blueprint.stages.items()}
     return [
         Period(name, labels.get(name, "hold"), frame(start), frame(end))
-        for name, (start, end) in compiled.stages.items()
+        for name, (start, end) in compiled.motion.stages.items()
         if end > start
     ]
 
 
 def bounds(text: Object) -> Bounds | None:
     """Those of its first page or cue."""
-    title = _working_title(text)
-    if title is None:
+    compiled = _shown(text)
+    if compiled is None:
         return None
-    run = title.compiled.sections[0].run
+    run = compiled.motion.sections[0].run
     return Bounds(*run.bounds, run.em)

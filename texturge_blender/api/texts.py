@@ -4,14 +4,12 @@ from collections.abc import Iterable, Mapping
 
 from bpy.types import Object, bpy_prop_collection
 
-from ..blender.data import editing, properties
-from ..blender.read import text_settings
-from ..blender.runtime import titles
+from ..blender.data import editing, properties, stored, text_settings
 from ..core.model import limits
 from ..core.model.errors import TexturgeError
 from ..core.model.settings import Tweak
 from ..typeset import fonts
-from ..typeset.source import Content
+from ..typeset.source import content_of, write_content
 from . import queries
 from .titles import animate, tweak
 
@@ -19,7 +17,7 @@ _NEW_TWEAK_CHANNEL = "translation.y"
 
 
 def is_animated(item: Object | None) -> bool:
-    return titles.is_animated(item)
+    return text_settings.is_animated(item)
 
 
 def has_reduced_fill(text: Object) -> bool:
@@ -48,7 +46,7 @@ def add_tweak(text: Object, first: int, count: int = 1) -> None:
 
 def splice(text: Object, changes: Iterable[tuple[int, int, str]]) -> None:
     """Put words in place of each (start, end) of its characters. The others keep their styles."""
-    Content.of(text.data).spliced(changes).write_to(text.data)
+    write_content(text.data, content_of(text.data).spliced(changes))
 
 
 def replace_animation(text: Object, blueprint: object, stages: Mapping[str, object]) -> None:
@@ -87,7 +85,7 @@ def add_item(text: Object, path: str) -> None:
     if path != "texturge.cues" and len(items) >= limits.DETAILS:
         raise TexturgeError(f"The list has {limits.DETAILS} entries, which is the limit. Remove one.")
     editing.start_item(items.add(), path.rpartition(".")[2], text)
-    text_settings.touch(text)
+    stored.touch(text)
 
 
 def remove_item(text: Object, path: str, index: int) -> None:
@@ -96,4 +94,4 @@ def remove_item(text: Object, path: str, index: int) -> None:
         items.remove(index)
     settings = text.texturge
     settings.active_cue = min(settings.active_cue, max(len(settings.cues) - 1, 0))
-    text_settings.touch(text)
+    stored.touch(text)

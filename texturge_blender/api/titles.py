@@ -1,34 +1,42 @@
-"""What operators, commands and scripts all call."""
+"""The public functions. docs/python.md describes them."""
 
-import math
+import contextlib
 import os
 import sys
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import astuple, replace
 from pathlib import Path
-from typing import Any
 
 import bpy
+from bpy.types import Action, Object, Scene, TimelineMarker
 
 from ..blender import rna
-from ..blender.data import blueprints, stored
+from ..blender.data import blueprints, key_preview, stored, text_settings
 from ..blender.data.properties import HOLD_MODES, is_blueprint
-from ..blender.read import text_settings
-from ..blender.read.timing import rate_of
-from ..blender.rig import objects
-from ..blender.runtime import handlers, saving, titles
-from ..blender.runtime.title import Stale, Title
-from ..blender.tools import bake, key_preview, sound
+from ..blender.data.text_settings import is_animated
+from ..blender.read.scene import rate_of
+from ..blender.read.title import Purpose
+from ..blender.rig import rig
+from ..blender.runtime import stepping
+from ..blender.runtime.runtime import evaluated, runtime, scene_of
+from ..blender.tools import bake, markers
 from ..core.formats import blueprint_dump, blueprint_file, presets, subtitles
+from ..core.formats.blueprint_file import Json
 from ..core.model import limits
 from ..core.model import parameters as parameter_rules
+from ..core.model.arrays import GlyphFloats
 from ..core.model.blueprint import STAGES, Blueprint
-from ..core.model.channels import Array
 from ..core.model.errors import TexturgeError, unknown
 from ..core.model.fields import SECONDS, TEXT, Spec, specs, wrong
 from ..core.model.settings import Cue, Tweak, Typography
-from ..core.title.compiled import Event
+from ..core.title.compiled import CompiledTitle
+from ..core.title.motion import Event
 from ..typeset import source
+
+# A dict, the path of a blueprint file, or a data-block. Callers may pass anything, and get a message.
+BlueprintSource = object
+# The name of a preset or an animation, or a dict as in a blueprint file.
+StageSource = object
 
 USUAL_STAGES = {"intro": "pop-in", "default": "wave", "outro": "fade-out"}
 _SET_BY_ANIMATE = ("blueprint", "token", "start_frame", "hold_mode", "hold", "typography", "parameters")
@@ -38,94 +46,104 @@ _TRANSPARENT_BOUNCES = 64
 
 
 def animate(
-    text: Any,
-    blueprint: Any = None,
+    text: Object,
+    blueprint: BlueprintSource = None,
     *,
-    intro: Any = None,
-    default: Any = None,
-    outro: Any = None,
+    intro: StageSource = None,
+    default: StageSource = None,
+    outro: StageSource = None,
     start_frame: int | None = None,
     hold: float | None = None,
-    parameters: Mapping[str, Any] | None = None,
+    parameters: Mapping[str, object] | None = None,
     shaping: bool | None = None,
-) -> Any:
+) -> Action:
     """Animate a text object, in place of any animation that it has, and return the blueprint's data-block.
 
     `blueprint` is a dict, the path of a blueprint file, or a data-block to share. `intro`, `default` and `outro` each
     name a preset or one of the blueprint's animations. With none of these, the text pops in, waves and fades out.
     """
     _check_text(text, to_change=True)
-    scene = titles.scene_of(text)
-    start = (
-        scene.frame_start if start_frame is None else replace(_FRAME, kind="integer").check(start_frame, "start_frame")
-    )
-    hold = None if hold is None else SECONDS.check(hold, "hold")
-    shaping = None if shaping is None else specs(Typography)["shaping"].check(shaping, "shaping")
-    was_animated = titles.is_animated(text)
-    (source.check_length if was_animated else source.check)(text)  # an animated text keeps its shapes
+    scene = scene_of(text)
+    own: dict[str, object] = {"start_frame": scene.frame_start, "hold_mode": _hold_mode("AUTO")}
+    if start_frame is not None:
+        own["start_frame"] = replace(_FRAME, kind="integer").check(start_frame, "start_frame")
+    if hold is not None:
+        own |= {"hold_mode": _hold_mode("SECONDS"), "hold": SECONDS.check(hold, "hold")}
+    if shaping is not None:
+        specs(Typography)["shaping"].check(shaping, "shaping")
+    source.check_length(text)
     stages = {name: stage for name, stage in zip(STAGES, (intro, default, outro), strict=True) if stage is not None}
     model = compose(blueprint, stages)
     values = parameter_rules.overrides(model, _mapping(parameters or {}))
     is_shared = is_blueprint(blueprint) and not stages
-    named = replace(model, name=model.name or f"{text.name} Blueprint")
-    action = blueprint if is_shared else blueprints.create(named, rate_of(scene))
+    name = model.name or f"{text.name} Blueprint"
+    action: Action = blueprint if is_shared else blueprints.create(replace(model, name=name), rate_of(scene))
 
-    own = text.texturge
-    key_preview.end(text)
-    previous = own.blueprint
-    before = {name: rna.copied(own[name]) for name in _SET_BY_ANIMATE if name in own}
-    text_settings.reset_parameters(text)
-    if is_shared:
-        blueprints.assign(action, text)
-        own.token = own.token if action == previous else ""
-    else:
-        blueprints.give(action, text)
-    # Written this way, they do not make Blender fill the whole text again.
-    own["start_frame"], own["hold_mode"] = (
-        start,
-        [mode for mode, *_ in HOLD_MODES].index("AUTO" if hold is None else "SECONDS"),
-    )
-    if hold is not None:
-        own["hold"] = hold
-    if shaping is not None:
-        own.typography["shaping"] = shaping
-    text_settings.list_parameters(text, model, values)
-    text_settings.touch(text)
-    if not was_animated:
-        titles.doubt()
-    with titles.quietly(text):
-        show_now(scene)
-    if error := getattr(titles.known.get(text.session_uid), "error", ""):
-        _restore(text, before, was_animated)
-        blueprints.discard(None if is_shared else action)
-        raise TexturgeError(error)
+    previous = text.texturge.blueprint if is_animated(text) else None
+    with _restored_on_error(text, action):
+        if not is_shared:
+            blueprints.give(action, text)
+        elif action != previous:
+            blueprints.assign(action, text)
+            text.texturge["token"] = ""
+        for setting, value in own.items():
+            text.texturge[setting] = value  # written this way, it does not make Blender fill the whole text again
+        if shaping is not None:
+            text.texturge.typography["shaping"] = shaping
+        for item in text.texturge.parameters:
+            item["overridden"] = False
+        text_settings.list_parameters(text, model, values)
+        runtime.update(text)
+    # What could not be restored goes only now that all is well.
+    if key_preview.is_on(text.texturge.player) or text_settings.has_parameter_keys(text):
+        key_preview.end(text)
+        text_settings.reset_parameters(text)
+        text_settings.list_parameters(text, model, values)
+        runtime.update(text)
     blueprints.discard(previous)
-    if not is_shared and action.name != named.name and named.name not in bpy.data.actions:
-        action.name = named.name
+    if not is_shared and name not in bpy.data.actions:
+        action.name = name
     if hasattr(scene, "cycles") and scene.cycles.transparent_max_bounces < _TRANSPARENT_BOUNCES:
         scene.cycles.transparent_max_bounces = _TRANSPARENT_BOUNCES
     return action
 
 
-def _restore(text: Any, before: dict[str, Any], was_animated: bool) -> None:
-    if not was_animated:
-        objects.release(text)
-        titles.search()
-    for name in _SET_BY_ANIMATE if was_animated else ():
-        text.texturge.pop(name, None)
-    for name, value in before.items():
-        text.texturge[name] = value
-    text_settings.touch(text)
-    show_now(titles.scene_of(text))
+def _hold_mode(name: str) -> int:
+    return [mode for mode, *_ in HOLD_MODES].index(name)
 
 
-def _mapping(given: Any) -> Mapping[str, Any]:
+@contextlib.contextmanager
+def _restored_on_error(text: Object, action: Action) -> Iterator[None]:
+    """`action` is the blueprint that the text is being given."""
+    was_animated = is_animated(text)
+    was_previewing = was_animated and key_preview.is_on(text.texturge.player)
+    names = _SET_BY_ANIMATE if was_animated else list(text.texturge.keys())
+    before = {name: rna.copied(text.texturge[name]) for name in names if name in text.texturge}
+    try:
+        yield
+    except TexturgeError:
+        if was_animated:
+            for name in names:
+                text.texturge.pop(name, None)
+        else:
+            rig.release(text)
+        for name, value in before.items():
+            text.texturge[name] = value
+        if was_previewing:
+            key_preview.begin(text)
+        blueprints.discard(action)
+        runtime.search(anew=True)
+        _changed(text)
+        raise
+
+
+def _mapping(given: object) -> Mapping[str, object]:
     if not isinstance(given, Mapping):
         raise wrong("parameters", 'a dict, such as {"intensity": 2}', given)
     return given
 
 
-def compose(blueprint: Any, stages: dict[str, Any]) -> Blueprint:
+def compose(blueprint: BlueprintSource, stages: Mapping[str, StageSource]) -> Blueprint:
     """The model of a blueprint in any of its forms, with `stages` in place of its own."""
     if blueprint is None:
         model, stages = Blueprint(), stages or USUAL_STAGES
@@ -143,62 +161,57 @@ def compose(blueprint: Any, stages: dict[str, Any]) -> Blueprint:
     for name, stage in stages.items():
         if not isinstance(stage, dict) and TEXT.check(stage, name).casefold() not in map(str.casefold, known):
             raise unknown("preset", stage, known, name)
-    chosen: dict[str, Any] = blueprint_file.parse({"stages": stages}).stages
+    chosen: dict[str, Json] = blueprint_file.parse({"stages": dict(stages)}).stages
     outro = stages.get("outro")
     if isinstance(outro, str) and not model.find(outro) and getattr(presets.find(outro), "stage", "") == "intro":
         chosen["outro"] = replace(chosen["outro"], direction="reverse")
     return presets.copied_into(replace(model, **chosen))
 
 
-def remove(text: Any) -> None:
+def remove(text: Object) -> None:
     """Make it a plain text object again. A text that is not animated is left as it is."""
     _check_text(text, to_change=True)
+    if not text.is_property_set("texturge"):
+        return
     action = text.texturge.blueprint
+    runtime.search()  # so that it knows which objects were this text's
     key_preview.end(text)
-    objects.release(text)
-    titles.search()
-    sound.keep_in_step(titles.scene_of(text), titles.searched())
+    rig.release(text)
+    runtime.search(anew=True)
+    runtime.keep_sounds_in_step(scene_of(text))
     blueprints.discard(action)
 
 
-def glyph_states(text: Any, frame: float) -> dict[str, Array]:
+def glyph_states(text: Object, frame: float) -> dict[str, GlyphFloats]:
     """Each channel's values at `frame`, one per glyph."""
     frame = _FRAME.check(frame, "frame")
-    title = title_of(text)
-    if not title.restless:
-        return title.compiled.states_at(title.timing.seconds(frame))
-    scene = titles.scene_of(text)
-    with titles.undisturbed(), saving.able_to_step(title, scene):
-        next(saving.stepping(title, scene, [frame]))
-        return title.compiled.states_at(title.timing.seconds(frame))
+    compiled = compiled_title(text)
+    if compiled.inputs.is_per_frame:
+        with runtime.querying(text) as (scene, depsgraph), stepping.returning(text, scene, depsgraph):
+            stepping.go_to(scene, frame)
+            compiled = runtime.compiler_of(text).compile(scene, depsgraph, Purpose.OUTPUT)
+    return compiled.motion.states_at(compiled.timing.seconds(frame))
 
 
-def duration(text: Any) -> float:
+def duration(text: Object) -> float:
     """Seconds from the start of the intro to the end of the outro."""
-    return float(title_of(text).compiled.duration)
+    return float(compiled_title(text).motion.duration)
 
 
-def events(text: Any) -> list[Event]:
+def events(text: Object) -> list[Event]:
     """Each glyph's reveal, each stage's start, each <event> tag and the end, in seconds from the text's start."""
-    return title_of(text).compiled.events()
+    return compiled_title(text).motion.events()
 
 
-def add_markers(text: Any, glyphs: bool = False) -> list[Any]:
+def add_markers(text: Object, glyphs: bool = False) -> list[TimelineMarker]:
     """Put the text's events on the timeline, in place of the markers that an earlier call made."""
-    title, markers = title_of(text), titles.scene_of(text).timeline_markers
-    for marker in [marker for marker in markers if marker.name.startswith(f"{text.name}: ")]:
-        markers.remove(marker)
-    wanted = (one for one in title.compiled.events() if one.kind != "glyph" or (glyphs and not one.name.isspace()))
-    return [
-        markers.new(f"{text.name}: {one.name}", frame=math.ceil(title.timing.frame(one.seconds) - 1e-4))
-        for one in wanted
-    ]
+    return markers.add(text, compiled_title(text), scene_of(text), glyphs)
 
 
-def set_parameters(text: Any, parameters: Mapping[str, Any]) -> None:
+def set_parameters(text: Object, parameters: Mapping[str, object]) -> None:
     """Override parameters by "stage.name", or by "name" for every stage that has it. None resets one."""
     _check_text(text, to_change=True)
-    blueprint, given = title_of(text).blueprint, _mapping(parameters)
+    blueprint, given = compiled_title(text).inputs.blueprint, _mapping(parameters)
     declared = parameter_rules.staged(blueprint)
     resets = [
         full for name, value in given.items() if value is None for full in parameter_rules.names_for(name, declared)
@@ -215,10 +228,10 @@ def set_parameters(text: Any, parameters: Mapping[str, Any]) -> None:
     _changed(text)
 
 
-def tweak(text: Any, first: int, count: int = 1, **changes: Any) -> None:
+def tweak(text: Object, first: int, count: int = 1, **changes: object) -> None:
     """Change some characters by hand: `channel` with `add` or `multiply`, `delay`, `skip`, and in which `stage`."""
     _check_text(text, to_change=True)
-    title_of(text)
+    _check_animated(text)
     made = Tweak(**blueprint_file.fields_of(Tweak, {"first": first, "count": count, **changes}, "tweak"))
     if made.first + made.count > len(text.data.body):
         raise TexturgeError(f'"{text.name}" has only {len(text.data.body)} characters. Choose some of those.')
@@ -226,39 +239,31 @@ def tweak(text: Any, first: int, count: int = 1, **changes: Any) -> None:
     _changed(text)
 
 
-def set_cues(text: Any, cues: Any, encoding: str | None = None) -> None:
+def set_cues(text: Object, cues: object, encoding: str | None = None) -> None:
     """Give an animated text words that change over time: a subtitle file's path, or (start, end, text) in seconds."""
     _check_text(text, to_change=True)
-    title_of(text)
-    is_file = isinstance(cues, str | os.PathLike)
-    if is_file:
-        made = subtitles.load(Path(bpy.path.abspath(os.fspath(cues))), encoding)
+    _check_animated(text)
+    path = ""
+    if isinstance(cues, str | os.PathLike):
+        path = os.fspath(cues)
+        made = subtitles.load(Path(bpy.path.abspath(path)), encoding)
     elif isinstance(cues, Iterable):
         made = [_cue(item, f"cues[{index}]") for index, item in enumerate(cues)]
     else:
         raise wrong("cues", "a subtitle file's path, or a list of (start, end, text)", cues)
     subtitles.check(made)
-    before = _write_cues(text, made)
+    before = text_settings.cues_of(text)
+    text_settings.write_cues(text, made)
     try:
-        title_of(text)
+        runtime.update(text)
     except TexturgeError:
-        _write_cues(text, before)
-        raise
-    text.texturge.cue_file, text.texturge.cue_encoding = os.fspath(cues) if is_file else "", encoding or ""
-
-
-def _write_cues(text: Any, cues: Iterable[Cue]) -> tuple[Cue, ...]:
-    """Returns those that it had."""
-    before, items = text_settings.cues_of(text), text.texturge.cues
-    items.clear()
-    for cue in cues:
-        stored.write(items.add(), cue)
-    with titles.quietly(text):
+        text_settings.write_cues(text, before)
         _changed(text)
-    return before
+        raise
+    text.texturge["cue_file"], text.texturge["cue_encoding"] = path, encoding or ""
 
 
-def _cue(given: Any, place: str) -> Cue:
+def _cue(given: object, place: str) -> Cue:
     given = astuple(given) if isinstance(given, Cue) else given
     if not isinstance(given, list | tuple) or len(given) != 3:
         raise wrong(place, "(start, end, text)", given)
@@ -268,32 +273,32 @@ def _cue(given: Any, place: str) -> Cue:
     return cue
 
 
-def bake_to_objects(text: Any, colors: bool = True) -> list[Any]:
-    """One keyframed object per visible glyph. With `colors` off they wear the text's own materials, for export."""
+def bake_to_objects(text: Object, colors: bool = True) -> list[Object]:
+    """One keyframed object per visible glyph. With `colors` off they have the text's own materials, for export."""
     _check_text(text, to_change=True)
-    title = title_of(text)
-    made = bake.bake(title, colors)
-    for note in bake.losses(title):
+    notes = bake.losses(compiled_title(text))
+    made = bake.bake(text, colors)
+    for note in notes:
         print(f'Texturge: "{text.name}": {note}', file=sys.stderr)
-    show_now(titles.scene_of(text))
+    show_now(scene_of(text))
     return made
 
 
-def _changed(text: Any) -> None:
-    text_settings.touch(text)
-    show_now(titles.scene_of(text))
+def _changed(text: Object) -> None:
+    stored.touch(text)
+    show_now(scene_of(text))
 
 
-def export_blueprint(blueprint: Any, path: str | os.PathLike[str] | None = None) -> dict[str, Any]:
+def export_blueprint(blueprint: BlueprintSource, path: str | os.PathLike[str] | None = None) -> dict[str, Json]:
     """The content of the blueprint file for a data-block or an animated text. It is written to `path`, if given."""
-    action = blueprint if is_blueprint(blueprint) else title_of(blueprint).text.texturge.blueprint
+    action = blueprint if is_blueprint(blueprint) else _check_animated(blueprint).texturge.blueprint
     content = blueprint_dump.dump(presets.left_out_of(blueprints.read(action)))
     if path is not None:
         blueprint_dump.save(content, Path(bpy.path.abspath(os.fspath(path))))
     return content
 
 
-def import_blueprint(blueprint: Any) -> Any:
+def import_blueprint(blueprint: BlueprintSource) -> Action:
     """A new data-block for texts to share, from a dict or the path of a blueprint file."""
     model = compose(blueprint, {})
     name = model.name or (Path(blueprint).stem if isinstance(blueprint, str | os.PathLike) else "")
@@ -302,23 +307,26 @@ def import_blueprint(blueprint: Any) -> Any:
     return action
 
 
-def title_of(text: Any) -> Title:
-    _check_text(text)
-    if not titles.is_animated(text):
-        raise TexturgeError(f'"{text.name}" is not animated. Animate it first.')
-    return titles.fresh(text)
+def compiled_title(text: Object) -> CompiledTitle:
+    """The text as it is now. Asking changes nothing."""
+    return runtime.compile(_check_animated(text))
 
 
-def show_now(scene: Any, edited_anything: bool = False) -> None:
+def show_now(scene: Scene, edited_anything: bool = False) -> None:
     """Bring the scene's titles up to date without waiting for a frame change."""
     if edited_anything:
-        titles.mark(Stale.ALL & ~Stale.SETTINGS)
-    if titles.in_doubt():
-        titles.search()
-    handlers.show(scene, titles.depsgraph_of(scene), playing=False)
+        runtime.read_all_again("an operator ran")
+    runtime.show(scene, evaluated(scene), playing=False)
 
 
-def _check_text(text: Any, to_change: bool = False) -> None:
+def _check_animated(text: Object) -> Object:
+    _check_text(text)
+    if not is_animated(text):
+        raise TexturgeError(f'"{text.name}" is not animated. Animate it first.')
+    return text
+
+
+def _check_text(text: Object, to_change: bool = False) -> None:
     try:
         is_object, name = isinstance(text, bpy.types.Object), getattr(text, "name", text)
     except ReferenceError:

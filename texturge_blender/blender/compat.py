@@ -3,6 +3,7 @@
 from typing import Any
 
 import bpy
+from bpy.types import ImageFormatSettings, Material, NodesModifier, NodeTree, Scene, Strip, World
 
 _IS_5 = bpy.app.version >= (5, 0, 0)
 _INPUTS_ARE_PROPERTIES = bpy.app.version >= (5, 2, 0)
@@ -12,60 +13,63 @@ EEVEE = "BLENDER_EEVEE" if _IS_5 else "BLENDER_EEVEE_NEXT"
 TEXT_INSTANCE_PATH = (0,) if _IS_5 else (0, *[2**31 - 1] * 7)
 
 
-def get_input(modifier: Any, identifier: str) -> Any:
+def get_input(modifier: NodesModifier, identifier: str) -> Any:
     """The value of a node modifier's input, or None for a socket that has none."""
     if _INPUTS_ARE_PROPERTIES:
         return getattr(getattr(modifier.properties.inputs, identifier, None), "value", None)
     return modifier.get(identifier)
 
 
-def set_input(modifier: Any, identifier: str, value: Any) -> None:
+def set_input(modifier: NodesModifier, identifier: str, value: object) -> None:
     if _INPUTS_ARE_PROPERTIES:
         getattr(modifier.properties.inputs, identifier).value = value
     else:
         modifier[identifier] = value
 
 
-def input_identifiers(modifier: Any) -> list[str]:
+def input_identifiers(modifier: NodesModifier) -> list[str]:
     items = modifier.node_group.interface.items_tree if modifier.node_group else ()
     return [item.identifier for item in items if item.item_type == "SOCKET" and item.in_out == "INPUT"]
 
 
-def inputs_of(modifier: Any) -> dict[str, Any]:
+def inputs_of(modifier: NodesModifier) -> dict[str, Any]:
     """The inputs of a node modifier that have a value, by identifier."""
     values = {identifier: get_input(modifier, identifier) for identifier in input_identifiers(modifier)}
     return {identifier: value for identifier, value in values.items() if value is not None}
 
 
-def input_path(modifier: Any, identifier: str) -> str:
+def input_path(modifier: NodesModifier, identifier: str) -> str:
     inside = f".properties.inputs.{identifier}.value" if _INPUTS_ARE_PROPERTIES else f'["{identifier}"]'
     return str(modifier.path_from_id() + inside)
 
 
-def uses_nodes(block: Any) -> bool:
+def uses_nodes(block: Material | World) -> bool:
     return _IS_5 or block.use_nodes
 
 
-def node_tree_of(block: Any) -> Any:
+def node_tree_of(block: Material | World) -> NodeTree:
     """The node tree of a material or world, made if need be."""
     if not uses_nodes(block):
         block.use_nodes = True
     return block.node_tree
 
 
-def set_file_format(image_settings: Any, file_format: str) -> None:
+def set_file_format(image_settings: ImageFormatSettings, file_format: str) -> None:
     if _IS_5:
         image_settings.media_type = "VIDEO" if file_format == "FFMPEG" else "IMAGE"
     image_settings.file_format = file_format
 
 
-def compositor_of(scene: Any) -> Any:
+def compositor_of(scene: Scene) -> NodeTree | None:
     """The compositing nodes that a render of the scene goes through, if any."""
-    tree = scene.compositing_node_group if _IS_5 else scene.use_nodes and scene.node_tree
-    return tree if tree and scene.render.use_compositing else None
+    if not scene.render.use_compositing:
+        return None
+    if _IS_5:
+        return scene.compositing_node_group
+    return scene.node_tree if scene.use_nodes else None
 
 
-def composite_over(scene: Any, color: tuple[float, ...]) -> None:
+def composite_over(scene: Scene, color: tuple[float, ...]) -> None:
     """Put a colour behind the scene's render."""
     tree = compositor_of(scene) or _new_compositor(scene)
     result = next(node for node in tree.nodes if node.type in ("COMPOSITE", "GROUP_OUTPUT")).inputs[0]
@@ -80,7 +84,7 @@ def composite_over(scene: Any, color: tuple[float, ...]) -> None:
         tree.links.new(over.outputs[0], result)
 
 
-def _new_compositor(scene: Any) -> Any:
+def _new_compositor(scene: Scene) -> NodeTree:
     if _IS_5:
         tree = scene.compositing_node_group = bpy.data.node_groups.new("Background", "CompositorNodeTree")
         tree.interface.new_socket("Image", in_out="OUTPUT", socket_type="NodeSocketColor")
@@ -92,3 +96,22 @@ def _new_compositor(scene: Any) -> Any:
     result = tree.nodes.new("NodeGroupOutput" if _IS_5 else "CompositorNodeComposite")
     tree.links.new(tree.nodes.new("CompositorNodeRLayers").outputs[0], result.inputs[0])
     return tree
+
+
+def _strip_property(strip: Strip, name: str, older_name: str) -> str:
+    return name if name in strip.bl_rna.properties else older_name
+
+
+def start_of(strip: Strip) -> float:
+    """The frame on which its content begins, whatever is trimmed off."""
+    return float(getattr(strip, _strip_property(strip, "content_start", "frame_start")))
+
+
+def set_start(strip: Strip, frame: float) -> None:
+    setattr(strip, _strip_property(strip, "content_start", "frame_start"), frame)
+
+
+def measure_again(strip: Strip) -> None:
+    """Setting this makes Blender read the length of the strip's file."""
+    name = _strip_property(strip, "content_trim_end", "animation_offset_end")
+    setattr(strip, name, getattr(strip, name))

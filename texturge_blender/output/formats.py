@@ -1,6 +1,6 @@
 """Blender's settings for each kind of output."""
 
-from typing import Any
+from bpy.types import Scene
 
 from ..blender import compat
 from .target import Output
@@ -9,14 +9,14 @@ from .target import Output
 _VIDEO = {".mp4": ("MPEG4", "H264", "AAC"), ".webm": ("WEBM", "WEBM", "OPUS"), ".mov": ("QUICKTIME", "PRORES", "PCM")}
 
 
-def for_pictures(scene: Any, output: Output, temporary: bool = False) -> None:
+def for_pictures(scene: Scene, output: Output, temporary: bool = False) -> None:
     settings = scene.render.image_settings
     compat.set_file_format(settings, "OPEN_EXR" if output.kind == ".exr" else "PNG")
     settings.color_mode, settings.color_depth = "RGBA", "16" if output.kind == ".exr" else "8"
     settings.compression = 12 if temporary else 15
 
 
-def for_video(scene: Any, output: Output, with_sound: bool = False) -> None:
+def for_video(scene: Scene, output: Output, with_sound: bool = False) -> None:
     settings, ffmpeg = scene.render.image_settings, scene.render.ffmpeg
     compat.set_file_format(settings, "FFMPEG")
     ffmpeg.format, ffmpeg.codec, audio = _VIDEO[output.kind]
@@ -33,7 +33,7 @@ def literal(path: str) -> str:
     return path.replace("{", "{{").replace("}", "}}")
 
 
-def for_stock_render(scene: Any, output: Output, with_sound: bool) -> None:
+def for_stock_render(scene: Scene, output: Output, with_sound: bool) -> None:
     if output.is_video:
         for_video(scene, output, with_sound)
     else:

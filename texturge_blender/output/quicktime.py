@@ -7,7 +7,7 @@ from typing import BinaryIO
 
 import numpy as np
 
-from ..core.model.channels import Array
+from ..core.model.arrays import Integers
 from ..core.model.errors import RenderError
 
 _CONTAINERS = (b"moov", b"trak", b"edts", b"mdia", b"minf", b"stbl")
@@ -39,7 +39,7 @@ def _rebuilt(data: bytes, replaced: dict[bytes, tuple[bytes, bytes]]) -> bytes:
     return b"".join(struct.pack(">I4s", len(body) + 8, kind) + body for kind, body in atoms)
 
 
-def _samples(leaves: dict[bytes, bytes]) -> tuple[Array, Array]:
+def _samples(leaves: dict[bytes, bytes]) -> tuple[Integers, Integers]:
     """The offset and the size of each frame."""
     same, count = struct.unpack_from(">II", leaves[b"stsz"], 4)
     sizes = np.full(count, same) if same else np.frombuffer(leaves[b"stsz"], ">u4", offset=12).astype(np.int64)

@@ -6,12 +6,13 @@ import tempfile
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 import bpy
+from bpy.types import Scene
 
-from ..blender.runtime import saving, titles
-from ..blender.tools import sound
+from ..api import queries, scenes
+from ..blender.data.text_settings import is_animated
+from ..blender.runtime.runtime import runtime
 from ..core.formats.files import written_whole
 from ..core.model.errors import RenderError, TexturgeError
 from ..typeset import fonts
@@ -34,27 +35,28 @@ class Work:
     shows_progress: bool = True
 
 
-def check(scene: Any) -> list[str]:
+def check(scene: Scene) -> list[str]:
     """Refuse a scene that would render wrongly, and return what else its titles have to say."""
-    shown = titles.shown_in(scene)
-    sound.keep_in_step(scene, titles.searched())
+    shown = [runtime.update(text) for text in scenes.shown_texts(scene)]
     for title in shown:
-        if title.missing or (title.settings.sounds and not title.sound_stamp):
-            raise TexturgeError(fonts.lacking(title.missing) if title.missing else title.remarks[-1])
-    for text in (item for item in scene.objects if item.type == "FONT" and not titles.is_animated(item)):
+        if title.compiled and title.compiled.layout.missing:
+            raise TexturgeError(fonts.lacking(title.compiled.layout.missing))
+        if title.sound_error:
+            raise TexturgeError(title.sound_error)
+    for text in (item for item in scene.objects if item.type == "FONT" and not is_animated(item)):
         if not text.hide_render and (missing := fonts.missing(text.data.body, [text.data.font], False)):
             raise TexturgeError(fonts.lacking(missing))
     return [remark for title in shown for remark in title.remarks]
 
 
-def frames_of(scene: Any, output: Output, shard: tuple[int, int] = (1, 1)) -> range:
+def frames_of(scene: Scene, output: Output, shard: tuple[int, int] = (1, 1)) -> range:
     if output.is_still:
         return range(held := _held_frame(scene), held + 1)
     frames = range(scene.frame_start, scene.frame_end + 1, scene.frame_step)
     return frames[len(frames) * (shard[0] - 1) // shard[1] : len(frames) * shard[0] // shard[1]]
 
 
-def render(scene: Any, output: Output, work: Work) -> list[Path]:
+def render(scene: Scene, output: Output, work: Work) -> list[Path]:
     """Returns the files that it made."""
     frames = frames_of(scene, output, work.shard)
     alike = shortcuts.first_alike(scene, frames)
@@ -80,7 +82,7 @@ def render(scene: Any, output: Output, work: Work) -> list[Path]:
     return [output.frame(frame) for frame in frames]
 
 
-def _draw(scene: Any, frames: list[int], output: Output, shows_progress: bool) -> None:
+def _draw(scene: Scene, frames: list[int], output: Output, shows_progress: bool) -> None:
     progress, bordered = Progress("Frame", len(frames)), shortcuts.can_use_border(scene)
     scene.render.use_persistent_data = True
     for frame in frames:
@@ -92,31 +94,28 @@ def _draw(scene: Any, frames: list[int], output: Output, shows_progress: bool) -
             progress.show()
 
 
-def _write_picture(scene: Any, path: Path) -> None:
+def _write_picture(scene: Scene, path: Path) -> None:
     with written_whole(path) as partial:
         try:
-            with titles.trusting():
-                bpy.ops.render.render()
+            bpy.ops.render.render()
             # By this call, since a render's own file name treats # and braces as markup.
             bpy.data.images["Render Result"].save_render(str(partial.absolute()), scene=scene)
         except RuntimeError as error:
             raise RenderError(f"Blender could not make {path}: {str(error).strip()}") from None
-        for title in titles.known.values():
+        for title in runtime.titles.values():
             if title.error and scene in title.text.users_scene:
                 raise RenderError(f'"{title.text.name}": {title.error}')
 
 
-def _held_frame(scene: Any) -> int:
+def _held_frame(scene: Scene) -> int:
     """A frame on which every title has arrived and none has begun to leave, if there is one."""
-    holds = [
-        [title.timing.frame(edge) for edge in title.compiled.stages["default"]] for title in titles.shown_in(scene)
-    ]
+    holds = [queries.hold_range(text) for text in scenes.shown_texts(scene)]
     if not holds:
         return int(scene.frame_current)
     return round((max(hold[0] for hold in holds) + min(hold[1] for hold in holds)) / 2)
 
 
-def save_blend(scene: Any, output: Output, footage: Footage | None = None) -> list[Path]:
+def save_blend(scene: Scene, output: Output, footage: Footage | None = None) -> list[Path]:
     """Save a file that stock Blender renders to the same output."""
     if footage:
         raise TexturgeError("--save-blend cannot hold the video of --over. Leave out one of the two.")
@@ -133,6 +132,6 @@ def save_blend(scene: Any, output: Output, footage: Footage | None = None) -> li
             )
         except RuntimeError as error:
             raise RenderError(f"Blender could not save {output.blend}: {str(error).strip()}") from None
-        for name, reason in saving.unsaved.items():
+        for name, reason in runtime.unsaved.items():
             raise RenderError(f'"{name}" would not play on a farm. {reason}')
     return [output.blend]

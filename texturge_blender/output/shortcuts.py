@@ -1,15 +1,17 @@
 """Work that a render can skip. Each short cut is taken only where it provably gives the same picture."""
 
-from typing import Any
-
 import bpy
 import numpy as np
+from bpy.types import Object, Scene
 
+from ..api import scenes
+from ..api.titles import compiled_title
 from ..blender import compat
-from ..blender.read.timing import size_of, stretch_of
-from ..blender.rig import mirror, objects
-from ..blender.runtime import titles
+from ..blender.marks import is_generated, user_modifiers
+from ..blender.read.scene import size_of, stretch_of
 from ..core.model import fingerprint
+from ..core.model.arrays import Frames
+from ..core.title.compiled import CompiledTitle
 
 _DRAW_NOTHING = ("CAMERA", "EMPTY", "ARMATURE", "LATTICE", "SPEAKER", "LIGHT", "LIGHT_PROBE")
 _PLAIN_COMPOSITING = ("R_LAYERS", "ALPHAOVER", "COMPOSITE", "GROUP_OUTPUT", "VIEWER", "REROUTE", "FRAME")
@@ -19,13 +21,13 @@ _CAN_BE_KEYED = (
 )
 
 
-def _is_plain(item: Any) -> bool:
+def _is_plain(item: Object) -> bool:
     """Whether an object is the same in a render as in the viewport, and on every frame unless it is keyed."""
     simple = item.type in ("MESH", "CURVE", "FONT", *_DRAW_NOTHING) and item.instance_type == "NONE"
-    return simple and not mirror.user_modifiers(item) and not item.rigid_body
+    return simple and not user_modifiers(item) and not item.rigid_body
 
 
-def _is_plain_scene(scene: Any) -> bool:
+def _is_plain_scene(scene: Scene) -> bool:
     render, compositor = scene.render, compat.compositor_of(scene)
     strips = scene.sequence_editor.strips if scene.sequence_editor else ()
     return (
@@ -37,8 +39,8 @@ def _is_plain_scene(scene: Any) -> bool:
     )
 
 
-def only_titles_move(scene: Any) -> bool:
-    blocks = [block for kind in _CAN_BE_KEYED for block in getattr(bpy.data, kind) if not objects.is_generated(block)]
+def only_titles_move(scene: Scene) -> bool:
+    blocks = [block for kind in _CAN_BE_KEYED for block in getattr(bpy.data, kind) if not is_generated(block)]
     blocks += [block.node_tree for block in blocks if getattr(block, "node_tree", None)]
     keyed = (block.animation_data for block in blocks if block.animation_data)
     trees = (block for block in blocks if isinstance(block, bpy.types.NodeTree))
@@ -55,16 +57,27 @@ def only_titles_move(scene: Any) -> bool:
     )
 
 
-def first_alike(scene: Any, frames: range) -> list[int]:
+def _pictures(compiled: CompiledTitle, frames: Frames) -> list[str]:
+    """A fingerprint of what a title draws on each of the ascending `frames`."""
+    seconds = compiled.timing.seconds(frames)
+    return [
+        f"{drawn} {at * compiled.roll_speed}"
+        for drawn, at in zip(compiled.motion.stamps(seconds), seconds, strict=True)
+    ]
+
+
+def first_alike(scene: Scene, frames: range) -> list[int]:
     """For each frame, the first that looks the same."""
     if not frames or not only_titles_move(scene):
         return list(frames)
-    looks = [title.feed.looks(np.array(frames) * stretch_of(scene)) for title in titles.shown_in(scene)]
+    pictures = [
+        _pictures(compiled_title(text), np.array(frames) * stretch_of(scene)) for text in scenes.shown_texts(scene)
+    ]
     seen: dict[str, int] = {}
-    return [seen.setdefault(fingerprint.of(*look), frame) for frame, *look in zip(frames, *looks, strict=True)]
+    return [seen.setdefault(fingerprint.of(*picture), frame) for frame, *picture in zip(frames, *pictures, strict=True)]
 
 
-def can_use_border(scene: Any) -> bool:
+def can_use_border(scene: Scene) -> bool:
     """Whether every pixel away from the geometry is empty, and none depends on its neighbours."""
     camera, world = scene.camera.data, scene.world
     trees = [block.node_tree for block in (*bpy.data.materials, world) if block and block.node_tree]
@@ -83,7 +96,7 @@ def can_use_border(scene: Any) -> bool:
     )
 
 
-def set_border(scene: Any) -> None:
+def set_border(scene: Scene) -> None:
     """Render only the rectangle that holds all geometry on this frame."""
     depsgraph, render = bpy.context.evaluated_depsgraph_get(), scene.render
     size = np.array(size_of(scene))

@@ -3,13 +3,14 @@
 import struct
 from fractions import Fraction
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import bpy
 import numpy as np
+from bpy.types import Scene
 
 from ..blender.color_spaces import use_view
-from ..blender.read.timing import size_of
+from ..blender.read.scene import size_of
 from ..core.model.errors import RenderError, TexturgeError
 from . import formats, quicktime
 from .target import Output
@@ -37,7 +38,7 @@ class Footage(NamedTuple):
         bpy.data.movieclips.remove(clip)
         return found
 
-    def add_to(self, scene: Any) -> bool:
+    def add_to(self, scene: Scene) -> bool:
         """Its picture in channel 1, and its sound. Tells whether it has any."""
         strips = scene.sequence_editor_create().strips
         strips.new_movie("Footage", str(self.path), 1, 1, fit_method="FIT")
@@ -48,7 +49,7 @@ class Footage(NamedTuple):
         return True
 
 
-def has_sound(scene: Any) -> bool:
+def has_sound(scene: Scene) -> bool:
     return bool(
         scene.sequence_editor and any(one.type == "SOUND" and not one.mute for one in scene.sequence_editor.strips_all)
     )
@@ -94,7 +95,7 @@ def _keep_colors(scene: bpy.types.Scene) -> None:
             scene.sequencer_colorspace_settings.name = strip.colorspace_settings.name
 
 
-def encode(source: Any, pictures: list[Path], output: Output, target: Path, footage: Footage | None) -> None:
+def encode(source: Scene, pictures: list[Path], output: Output, target: Path, footage: Footage | None) -> None:
     """`pictures` has a file for each frame, all in one folder. `source` gives size, frame rate and sound."""
     scene = bpy.data.scenes.new("Texturge Video")
     render, strips = scene.render, scene.sequence_editor_create().strips

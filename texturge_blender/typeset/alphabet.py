@@ -7,8 +7,9 @@ import numpy as np
 from bpy.types import Depsgraph, TextCurve
 
 from ..core.drawing.outlines import Catalogue, Contour
+from ..core.text.content import FORMAT, Content
 from .scratch import Scratch
-from .source import FONTS, FORMAT, Content
+from .source import FONTS, write_content
 from .splines import contour_of
 
 STYLE = ("use_bold", "use_italic", "use_small_caps")
@@ -41,7 +42,7 @@ class Alphabet:
                 setattr(alone.data, name, getattr(self._curve, name))
             for name, value in settings.items():
                 setattr(alone.data, name, value)
-            content.write_to(alone.data)
+            write_content(alone.data, content)
             return [(spline.character_index, contour_of(spline)) for spline in alone.to_curve(self._depsgraph).splines]
 
     def learn(self, styled: Iterable[Styled]) -> None:

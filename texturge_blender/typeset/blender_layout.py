@@ -11,11 +11,12 @@ from bpy.types import Depsgraph, Object
 
 from ..core.drawing.outlines import Catalogue, Contour, Part
 from ..core.model.arrays import Flags, Floats, GlyphRecords, Integers, Points
+from ..core.text.content import Content
 from ..core.text.glyph_run import GLYPH, GlyphRun, cluster_starts
 from . import paths
 from .alphabet import STYLE, Alphabet, Styled
 from .scratch import Scratch
-from .source import Content
+from .source import content_of, write_content
 from .splines import contour_of
 
 _UNDERLINE_INDEX = 1000  # what Blender adds to an underline's character index
@@ -56,18 +57,18 @@ class BlenderLayout:
         styled = [styled_characters(content) for content in contents]
         self._alphabet.learn(character for characters in styled for character in characters)
         with Scratch(self._depsgraph) as scratch:
-            is_own = len(contents) == 1 and contents[0].stamp == Content.of(text.data).stamp
+            is_own = len(contents) == 1 and contents[0].stamp == content_of(text.data).stamp
             target = text if is_own else scratch.text_like(text)
             # Lines are told apart by height, which a curve hides.
             straight = scratch.holding(text.data.copy()) if text.data.follow_curve else None
             for content, characters in zip(contents, styled, strict=True):
                 if not is_own:
-                    content.write_to(target.data)
+                    write_content(target.data, content)
                 bent = scratch.evaluated(target, self._depsgraph) if straight and not is_own else target
                 placed = flat = self._place(bent, characters)
                 if straight:
                     straight.data.follow_curve = None
-                    content.write_to(straight.data)
+                    write_content(straight.data, content)
                     flat = self._place(straight, characters)
                 runs.append(self._run(content, characters, placed, flat))
         return runs

@@ -10,12 +10,12 @@ from ..core.drawing.outlines import Catalogue, Contour, Part
 from ..core.model.arrays import GlyphIntegers, Records
 from ..core.model.settings import Typography
 from ..core.text import writing
+from ..core.text.content import Content
 from ..core.text.glyph_run import GLYPH, RIGHT_TO_LEFT, TIED, GlyphRun, cluster_starts
 from . import lines, paths, shaper
 from .alphabet import Alphabet
 from .blender_layout import ALIGN, UNDERLINE_DROP
 from .shaper import Composite, Piece
-from .source import Content
 
 _KERNING_STEPS = 40  # of Blender's per-character kerning, to one advance
 _TAB_WIDTH = 2  # em
@@ -137,7 +137,9 @@ class ShapedLayout:
         """Its left and right; None if it draws nothing."""
         if composite not in self._extents:
             across = [contour.points.real for contour in self._shaper.contours(composite)]
-            self._extents[composite] = (min(map(np.min, across)), max(map(np.max, across))) if across else None
+            self._extents[composite] = (
+                (float(min(map(np.min, across))), float(max(map(np.max, across)))) if across else None
+            )
         return self._extents[composite]
 
     def _overlapped(self, composite: Composite, other: Composite, offset: float) -> tuple[Composite, float] | None:

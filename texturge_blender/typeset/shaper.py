@@ -16,11 +16,12 @@ from ..core.drawing.outlines import Contour
 from ..core.model.arrays import GlyphIntegers
 from ..core.model.settings import Typography
 from ..core.text import writing
+from ..core.text.content import Content
 from . import fonts, paths
 from .alphabet import Alphabet
 from .fonts import Face, Variations
 from .paths import BOLD, ITALIC
-from .source import FONTS, Content
+from .source import FONTS
 
 _OPTIONAL_LIGATURES = {"liga": 0, "clig": 0}
 _BOLDER = 0.6  # of the way to a variable font's heaviest

@@ -1,31 +1,23 @@
-"""Read what a text object says and how it is styled."""
+"""Read what a text object says and how it is set."""
 
+import functools
+import hashlib
 import os
 from collections.abc import Iterable
-from dataclasses import dataclass
-from functools import cached_property
-from typing import Any
 
 import bpy
 import numpy as np
+from bpy.types import Object, TextCurve, VectorFont
 
+from ..core.drawing.outlines import Solid
 from ..core.model import fingerprint, limits
-from ..core.model.channels import Array
+from ..core.model.arrays import Floats
 from ..core.model.errors import TexturgeError
-from ..core.text.markup import Passage
+from ..core.text.content import FORMAT, Content
+from ..core.title.inputs import FontInputs, TextInputs
 
-FORMAT = np.dtype(
-    [
-        ("use_bold", "?"),
-        ("use_italic", "?"),
-        ("use_small_caps", "?"),
-        ("use_underline", "?"),
-        ("material_index", "<i4"),
-        ("kerning", "<f4"),
-        ("faux", "u1"),  # bold (1) or italic (2) that a tag asks for and no font gives
-    ]
-)
-_BLENDERS_FORMATS = (FORMAT.names or ())[:-1]
+_BLENDERS_FORMATS = tuple(name for name in FORMAT.names or () if name != "faux")
+_BUILT_IN = "<builtin>"
 # Settings at which Blender has the least work with a long text. While it has them, custom properties keep its own.
 SPARING = {"fill_mode": "NONE", "resolution_u": 1}
 FONTS = ("font", "font_bold", "font_italic", "font_bold_italic")
@@ -43,119 +35,148 @@ _SETTINGS = (
 NEWER_SETTINGS = {"fill_rule": "EVEN_ODD", "fill_solver": "SWEEP_LINE"}
 
 
-@dataclass(frozen=True, eq=False)
-class Content:
-    """Characters, with one FORMAT record each."""
-
-    body: str
-    formats: Array
-
-    @classmethod
-    def of(cls, curve: Any) -> "Content":
-        body = curve.body
-        formats = np.zeros(len(curve.body_format), FORMAT)
-        for name in _BLENDERS_FORMATS:
-            column = np.empty(len(formats), FORMAT[name])
-            curve.body_format.foreach_get(name, column)
-            formats[name] = column
-        return cls(body, np.resize(formats, len(body)))
-
-    def write_to(self, curve: Any) -> None:
-        curve.body = self.body
-        for name in _BLENDERS_FORMATS:
-            curve.body_format.foreach_set(name, np.ascontiguousarray(self.formats[name]))
-
-    def spliced(self, changes: Iterable[tuple[int, int, str]]) -> "Content":
-        """With each (start, end, words) put in, in ascending order. The words are formatted like what they replace."""
-        body, formats = self.body, self.formats
-        for start, end, words in reversed(list(changes)):
-            body = body[:start] + words + body[end:]
-            formats = np.concatenate([formats[:start], formats.take([start] * len(words), mode="clip"), formats[end:]])
-        return Content(body, formats)
-
-    @cached_property
-    def stamp(self) -> str:
-        return fingerprint.of(self.body, self.formats)
-
-    @property
-    def styles(self) -> Array:
-        """As in a glyph run. A style that is faux has its bit moved up by 20."""
-        own = self.formats
-        return (
-            own["use_bold"] + 2 * own["use_italic"] + 4 * own["material_index"] + (own["faux"].astype(np.int32) << 20)
-        )
-
-    @classmethod
-    def in_style(cls, body: str, style: int) -> "Content":
-        formats = np.zeros(len(body), FORMAT)
-        formats["use_bold"], formats["use_italic"] = style & 1, style & 2
-        formats["material_index"], formats["faux"] = (style & 0xFFFFF) >> 2, style >> 20
-        return cls(body, formats)
-
-    def shown_as(self, passage: Passage, real_styles: int) -> "Content":
-        """The passage's characters, formatted as those they come from and as its tags say."""
-        if passage.text == self.body and not passage.marks:
-            return self
-        formats = self.formats.take(passage.source, mode="clip") if self.body else np.zeros(len(passage.text), FORMAT)
-        for mark in passage.of_kind("b", "i"):
-            bit, name = (1, "use_bold") if mark.kind == "b" else (2, "use_italic")
-            formats[name if real_styles & bit else "faux"][mark.start : mark.end] |= True if real_styles & bit else bit
-        both = formats["use_bold"] & formats["use_italic"] & ~self.formats["use_italic"].any() & (not real_styles & 4)
-        formats["use_italic"] &= ~both
-        formats["faux"] |= both * np.uint8(2)
-        return Content(passage.text, formats)
+def content_of(curve: TextCurve) -> Content:
+    body = curve.body
+    formats = np.zeros(len(curve.body_format), FORMAT)
+    for name in _BLENDERS_FORMATS:
+        column = np.empty(len(formats), FORMAT[name])
+        curve.body_format.foreach_get(name, column)
+        formats[name] = column
+    return Content(body, np.resize(formats, len(body)))
 
 
-def real_styles(curve: Any) -> int:
-    """Which of bold (1), italic (2) and both together (4) have a font of their own."""
-    fonts = (getattr(curve, name) for name in FONTS[1:])
-    own = (bool(font and font.filepath != "<builtin>" and font != curve.font) for font in fonts)
-    return sum(is_own << index for index, is_own in enumerate(own))
+def write_content(curve: TextCurve, content: Content) -> None:
+    curve.body = content.body
+    for name in _BLENDERS_FORMATS:
+        curve.body_format.foreach_set(name, np.ascontiguousarray(content.formats[name]))
 
 
-def setting(curve: Any, name: str) -> Any:
+def setting(curve: TextCurve, name: str) -> object:
     """As its owner chose it."""
     value = getattr(curve, name)
-    return curve.get(f"texturge_{name}", value) if name in SPARING and value == SPARING[name] else value
+    if name in SPARING and value == SPARING[name]:
+        return curve.get(f"texturge_{name}", value)
+    return value
 
 
-def resolution_of(curve: Any) -> int:
-    return int(curve.render_resolution_u or setting(curve, "resolution_u"))
+def resolution_of(curve: TextCurve) -> int:
+    return int(curve.render_resolution_u or str(setting(curve, "resolution_u")))
 
 
-def guide_objects(curve: Any) -> list[Any]:
+def guide_objects(curve: TextCurve) -> list[Object]:
     """The other objects that shape the text."""
     return [guide for name in _OBJECTS if (guide := getattr(curve, name))]
 
 
-def font_names(fonts: Iterable[Any]) -> list[object]:
-    """By file name alone: saving elsewhere rewrites a relative path."""
-    return [font and bpy.path.basename(font.filepath) for font in fonts]
-
-
-def style_of(text: Any) -> str:
-    """A fingerprint of all but the characters that the layout and the shapes depend on. `text` is evaluated."""
+def read_text(text: Object, fallbacks: list[VectorFont]) -> TextInputs:
+    """`text` is evaluated."""
+    check_length(text)
     curve = text.data
-    parts: list[object] = [[setting(curve, name) for name in _SETTINGS]]
-    parts.append([value for name, old in NEWER_SETTINGS.items() if (value := getattr(curve, name, old)) != old])
-    parts.append(font_names(getattr(curve, name) for name in FONTS))
-    parts.append([(box.x, box.y, box.width, box.height) for box in curve.text_boxes])
-    parts.append([getattr(curve, name) is None for name in _OBJECTS])
+    style = _style_of(text)
+    return TextInputs(
+        content_of(curve),
+        style,
+        fonts=tuple(_read_font(getattr(curve, name)) for name in FONTS),
+        fallbacks=tuple(map(_read_font, fallbacks)),
+        real_styles=_real_styles(curve),
+        solid=_solid_of(curve, style),
+        size=curve.size,
+        box_height=curve.text_boxes[0].height,
+        hangs_from_top=curve.align_y.startswith("TOP"),
+        follows_curve=curve.follow_curve is not None,
+    )
+
+
+def _real_styles(curve: TextCurve) -> int:
+    """A bit for each of bold, italic and bold italic that has a font of its own."""
+    bits = 0
+    for index, name in enumerate(FONTS[1:]):
+        font = getattr(curve, name)
+        if font and font.filepath != _BUILT_IN and font != curve.font:
+            bits |= 1 << index
+    return bits
+
+
+def _file_name(font: VectorFont | None) -> str | None:
+    """Without the folder: saving elsewhere rewrites a relative path."""
+    return bpy.path.basename(font.filepath) if font else None
+
+
+def _read_font(font: VectorFont | None) -> FontInputs:
+    if font is None or font.filepath == _BUILT_IN:
+        return FontInputs(_BUILT_IN, _BUILT_IN)
+    name = _file_name(font) or ""
+    if packed := font.original.packed_file:
+        return FontInputs(name, _packed_digest(font.original.session_uid, packed.as_pointer(), packed.size))
+    path = bpy.path.abspath(font.filepath, library=font.library)
+    try:
+        status = os.stat(path)
+        return FontInputs(name, _file_digest(path, status.st_mtime_ns, status.st_size))
+    except OSError:
+        return FontInputs(name, "")
+
+
+def _digest(data: bytes) -> str:
+    return hashlib.blake2b(data, digest_size=12).hexdigest()
+
+
+@functools.lru_cache(256)
+def _packed_digest(session_uid: int, _address: int, _size: int) -> str:
+    return _digest(next(font for font in bpy.data.fonts if font.session_uid == session_uid).packed_file.data)
+
+
+@functools.lru_cache(256)
+def _file_digest(path: str, _modified: int, _size: int) -> str:
+    with open(path, "rb") as file:
+        return _digest(file.read())
+
+
+def _points_of(guide: Object) -> Floats:
+    mesh = guide.to_mesh()
+    points = np.empty(3 * len(mesh.vertices) if mesh else 0, np.float32)
+    if mesh:
+        mesh.vertices.foreach_get("co", points)
+    guide.to_mesh_clear()
+    return points
+
+
+def _newer_settings(curve: TextCurve) -> list[object]:
+    return [value for name, old in NEWER_SETTINGS.items() if (value := getattr(curve, name, old)) != old]
+
+
+def _style_of(text: Object) -> str:
+    """Saved layouts are found by this fingerprint, so a change to it needs a migration."""
+    curve = text.data
+    parts: list[object] = [
+        [setting(curve, name) for name in _SETTINGS],
+        _newer_settings(curve),
+        [_file_name(getattr(curve, name)) for name in FONTS],
+        [(box.x, box.y, box.width, box.height) for box in curve.text_boxes],
+        [getattr(curve, name) is None for name in _OBJECTS],
+    ]
     if curve.bevel_mode == "PROFILE":
         profile = curve.bevel_profile
         parts.append([(*point.location, point.handle_type_1, point.handle_type_2) for point in profile.points])
         parts.append((profile.use_sample_even_lengths, profile.use_sample_straight_edges))
     for guide in guide_objects(curve):
-        mesh = guide.to_mesh()
-        points = np.empty(3 * len(mesh.vertices) if mesh else 0, np.float32)
-        if mesh:
-            mesh.vertices.foreach_get("co", points)
-        guide.to_mesh_clear()
-        parts += [points, np.round([*guide.matrix_world.to_scale(), *text.matrix_world.to_scale()], 5)]
+        parts += [_points_of(guide), np.round([*guide.matrix_world.to_scale(), *text.matrix_world.to_scale()], 5)]
     return fingerprint.of(*parts)
 
 
-def check_length(text: Any) -> None:
+def _solid_of(curve: TextCurve, style: str) -> Solid:
+    bevel, depth = curve.bevel_depth, curve.extrude + abs(curve.bevel_depth)
+    if curve.bevel_mode == "OBJECT":
+        bevel, depth = 0.0, curve.extrude
+        if curve.bevel_object:
+            profile = _points_of(curve.bevel_object).reshape(-1, 3) * curve.bevel_object.scale
+            bevel, depth, _ = np.abs(profile).max(axis=0, initial=0).tolist()
+    stamp = style
+    if curve.bevel_mode == "ROUND" and not curve.taper_object:
+        stamp = fingerprint.of([setting(curve, name) for name in FILL_SETTINGS], _newer_settings(curve))
+    return Solid(resolution_of(curve), curve.offset, bevel, depth, stamp)
+
+
+def check_length(text: Object) -> None:
     curve = text.data
     if len(curve.body) > limits.CHARACTERS:
         raise TexturgeError(
@@ -164,13 +185,13 @@ def check_length(text: Any) -> None:
         )
 
 
-def check(text: Any, fallbacks: Iterable[Any] = ()) -> None:
+def check(text: Object, fallbacks: Iterable[VectorFont] = ()) -> None:
     """Refuse a text that cannot be laid out as its owner meant it."""
     check_length(text)
     curve = text.data
     for font in filter(None, (*(getattr(curve, name) for name in FONTS), *fallbacks)):
         path = bpy.path.abspath(font.filepath, library=font.library)
-        if font.filepath != "<builtin>" and not font.packed_file and not os.path.isfile(path):
+        if font.filepath != _BUILT_IN and not font.packed_file and not os.path.isfile(path):
             raise TexturgeError(
                 f'The font of "{text.name}" is missing: {path}. '
                 "Choose another font, or use File > External Data > Find Missing Files."

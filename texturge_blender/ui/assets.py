@@ -2,6 +2,7 @@
 
 from bpy.types import Context, Operator
 
+from .. import api
 from ..api import assets, blueprint_editor
 from . import thumbnails
 from .base import needs_blueprint, operator
@@ -12,7 +13,7 @@ from .blueprint_operators import apply_to_selected
 def mark_asset(self: Operator, context: Context) -> None:
     """Offer the blueprint in the Asset Browser, with a picture drawn from its preview settings"""
     action = context.object.texturge.blueprint
-    pixels = thumbnails.of_blueprint(blueprint_editor.read(action))
+    pixels = api.thumbnails.of_blueprint(blueprint_editor.read(action))
     assets.mark(action)
     thumbnails.set_preview(action.preview_ensure(), pixels)
 

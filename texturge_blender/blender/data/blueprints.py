@@ -16,7 +16,6 @@ from ...core.model.blueprint import FORMAT, STAGES, Animation, Blueprint, Layer,
 from ...core.model.errors import TexturgeError
 from . import fcurves, stored
 from .precision import Exact
-from .properties import edited
 
 presets.user_folder = Path(
     os.environ.get("TEXTURGE_PRESETS") or bpy.utils.user_resource("SCRIPTS", path="presets/texturge")
@@ -79,7 +78,7 @@ def assign(action: Action, text: Object) -> None:
     """Written this way, it does not make Blender fill the whole text again."""
     text.texturge.property_unset("blueprint")
     text.texturge["blueprint"] = action
-    edited.add(text.session_uid)
+    stored.touch(text)
 
 
 def give(action: Action, text: Object) -> None:
@@ -93,7 +92,7 @@ def discard(action: Action) -> None:
         bpy.data.actions.remove(action)
 
 
-def part_duplicates(texts: list[Object]) -> None:
+def separate_duplicates(texts: list[Object]) -> None:
     """Of the texts that call one blueprint their own, the first keeps it. Linked duplicates go on sharing."""
     owners: dict[Action, TextCurve] = {}
     for text in texts:

@@ -9,7 +9,7 @@ from ...core.formats import presets
 from ...core.model.blueprint import STAGES, Animation, Curve, Key, Layer, default_blend
 from ...core.model.channels import TRACKS
 from ...core.model.errors import TexturgeError, unknown
-from ..read import text_settings
+from ..data import text_settings
 from . import blueprints, fcurves
 from .precision import Exact
 

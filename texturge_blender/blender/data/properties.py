@@ -25,9 +25,6 @@ _DEGREE_STEP = 100  # Blender counts a step in hundredths
 # What a function of bpy.props returns. Its class is private to Blender.
 _Property = object
 
-# The session_uid of each text whose settings were edited since they were read.
-edited: set[int] = set()
-
 
 def label_of(name: str) -> str:
     return _LABELS.get(name) or name.replace("_", " ").replace(".", " ").title()
@@ -39,9 +36,7 @@ def choice_number(choice: str) -> int:
 
 def _touch(self: PropertyGroup, _context: Context) -> None:
     """Having a callback is what makes Blender report an edit that a script makes."""
-    if isinstance(self.id_data, bpy.types.Object):
-        edited.add(self.id_data.session_uid)
-    else:
+    if not isinstance(self.id_data, bpy.types.Object):
         self.id_data.update_tag()
 
 

@@ -11,7 +11,7 @@ from ...core.model.fields import Spec, listings
 from ...core.model.settings import GROUPS, checked
 from ..color_spaces import working_space
 from .precision import Exact
-from .properties import choice_number, edited, stored_fields
+from .properties import choice_number, stored_fields
 
 _Model = TypeVar("_Model")
 
@@ -78,4 +78,9 @@ def update(text: Object, group: str, values: Mapping[str, object]) -> None:
     """Check and set some fields of one of a text's groups of settings."""
     for name, value in checked(group, values).items():
         put(getattr(text.texturge, group), name, stored_fields(GROUPS[group])[name], value, Exact(""))
-    edited.add(text.session_uid)
+    touch(text)
+
+
+def touch(text: Object) -> None:
+    """Have Blender report an edit that has no callback. It does not fill the text again for this."""
+    text.update_tag(refresh={"OBJECT"})

@@ -4,54 +4,62 @@ The parts are spread over a grid, so that none makes a hole in another and a ver
 """
 
 import math
-from typing import Any
 
 import numpy as np
+from bmesh.types import BMesh
+from bpy.types import Depsgraph, Mesh, Object, TextCurve
 
-from ...core.drawing.outlines import Part, Shape, Sheet
-from ...core.model.channels import Array
+from ...core.drawing.outlines import Outline, Part
+from ...core.model.arrays import Floats, Integers
 from ...typeset.scratch import Scratch
 from ...typeset.source import FILL_SETTINGS, NEWER_SETTINGS, resolution_of, setting
 from ...typeset.splines import add_spline
+from .sheets import Sheet
 
 SHAPE_ATTRIBUTE, NOTES_ATTRIBUTE = "texturge_shape", "texturge_notes"
 _BATCH = 48  # Blender's fill takes time with the square of the number of parts
 
 
-def fill(shapes: list[Shape], first: int, curve: Any, depsgraph: Any, target: Any) -> Array:
-    """Add the shapes to the BMesh `target`, numbered from `first`. Returns each one's least and greatest x, y and z."""
-    numbered = list(enumerate(shapes, first))
-    parts = [(n, part) for n, shape in numbered if not isinstance(shape, Sheet) for part in shape if part.contours]
-    sheets = [(number, shape) for number, shape in numbered if isinstance(shape, Sheet) and len(shape.points)]
-    bounds = np.full((len(shapes), 2, 3), np.nan, np.float32)
+def fill(shapes: list[Outline | Sheet], first: int, curve: TextCurve, depsgraph: Depsgraph, target: BMesh) -> None:
+    """Add the shapes to `target`, numbered from `first`."""
+    if not shapes:
+        return
+    parts: list[tuple[int, Part]] = []
+    sheets: dict[int, Sheet] = {}
+    for number, shape in enumerate(shapes, first):
+        if isinstance(shape, Outline):
+            parts += [(number, part) for part in shape.parts if part.contours]
+        elif len(shape.points):
+            sheets[number] = shape
+    empty = set(range(first, first + len(shapes))) - sheets.keys()
     with Scratch(depsgraph) as scratch:
         for start in range(0, len(parts), _BATCH):
-            mesh, points, owners = _filled(parts[start : start + _BATCH], curve, scratch, depsgraph)
+            mesh, owners = _filled(parts[start : start + _BATCH], curve, scratch, depsgraph)
             _add(mesh, owners, target)
-            np.fmin.at(bounds[:, 0], owners - first, points)
-            np.fmax.at(bounds[:, 1], owners - first, points)
+            empty -= set(np.unique(owners).tolist())
         # The player finds a shape by its place in a row, so one that came out empty keeps its place with one point.
-        empty = {number for number, _ in numbered if np.isnan(bounds[number - first, 0, 0])} - dict(sheets).keys()
-        if sheets := sheets + [(number, Sheet(np.zeros(1, complex), [])) for number in sorted(empty)]:
-            _add(*_joined(sheets, scratch), target)
-    return np.nan_to_num(bounds)
+        sheets |= dict.fromkeys(sorted(empty), Sheet(np.zeros(1, complex), []))
+        if sheets:
+            _add(*_joined(list(sheets.items()), scratch), target)
 
 
-def _add(mesh: Any, owners: Array, target: Any) -> None:
+def _add(mesh: Mesh, owners: Integers, target: BMesh) -> None:
     mesh.attributes.new(SHAPE_ATTRIBUTE, "INT", "POINT").data.foreach_set("value", owners.astype(np.int32))
     target.from_mesh(mesh)
 
 
-def _filled(numbered: list[tuple[int, Part]], curve: Any, scratch: Scratch, depsgraph: Any) -> tuple[Any, Array, Array]:
-    """The mesh, its points, and the shape that each belongs to."""
+def _filled(
+    numbered: list[tuple[int, Part]], curve: TextCurve, scratch: Scratch, depsgraph: Depsgraph
+) -> tuple[Mesh, Integers]:
+    """The mesh, and the shape that each of its points belongs to."""
     parts = [part for _, part in numbered]
     columns = math.isqrt(len(parts)) + 1
     cell = 2.5 * (max(np.abs(contour.points).max() for part in parts for contour in part.contours) + _reach(curve))
     centres = np.column_stack(np.divmod(np.arange(len(parts)), columns)) * cell
     spread = _spread(parts, centres, curve, scratch, depsgraph)
-    mesh = (
-        scratch.evaluated(spread, depsgraph) if spread.data.bevel_object or spread.data.taper_object else spread
-    ).to_mesh()
+    if spread.data.bevel_object or spread.data.taper_object:
+        spread = scratch.evaluated(spread, depsgraph)
+    mesh = spread.to_mesh()
     points = np.empty((len(mesh.vertices), 3), np.float32)
     mesh.vertices.foreach_get("co", points.ravel())
     part_of = np.clip(np.rint(points[:, :2] / cell).astype(np.intp) @ (columns, 1), 0, len(parts) - 1)
@@ -61,10 +69,10 @@ def _filled(numbered: list[tuple[int, Part]], curve: Any, scratch: Scratch, deps
         mesh.uv_layers.remove(mesh.uv_layers[0])
     materials = np.array([part.material for part in parts], np.int32)
     mesh.polygons.foreach_set("material_index", materials[part_of[_first_vertices(mesh)]])
-    return mesh, points, np.array([number for number, _ in numbered])[part_of]
+    return mesh, np.array([number for number, _ in numbered])[part_of]
 
 
-def _joined(numbered: list[tuple[int, Sheet]], scratch: Scratch) -> tuple[Any, Array]:
+def _joined(numbered: list[tuple[int, Sheet]], scratch: Scratch) -> tuple[Mesh, Integers]:
     sheets, mesh = [sheet for _, sheet in numbered], scratch.mesh()
     sizes = [len(sheet.points) for sheet in sheets]
     points = np.concatenate([sheet.points for sheet in sheets])
@@ -79,7 +87,7 @@ def _joined(numbered: list[tuple[int, Sheet]], scratch: Scratch) -> tuple[Any, A
     return mesh, np.repeat([number for number, _ in numbered], sizes)
 
 
-def _reach(curve: Any) -> float:
+def _reach(curve: TextCurve) -> float:
     """More than an offset or bevel can add to an outline. Mitres at sharp corners reach far."""
     width = abs(curve.offset) + abs(curve.bevel_depth)
     if curve.bevel_mode == "OBJECT" and curve.bevel_object:
@@ -89,7 +97,7 @@ def _reach(curve: Any) -> float:
     return float(30 * width + 1e-6)
 
 
-def _spread(parts: list[Part], centres: Array, curve: Any, scratch: Scratch, depsgraph: Any) -> Any:
+def _spread(parts: list[Part], centres: Floats, curve: TextCurve, scratch: Scratch, depsgraph: Depsgraph) -> Object:
     """A curve object with the settings of the text `curve`, and each part at its centre."""
     if curve.bevel_mode == "ROUND" and not curve.taper_object:
         spread = scratch.new("CURVE")
@@ -102,7 +110,8 @@ def _spread(parts: list[Part], centres: Array, curve: Any, scratch: Scratch, dep
         spread = scratch.holding(blank.to_curve(depsgraph).copy())
         blank.to_curve_clear()
         for name in ("bevel_object", "taper_object"):  # to_curve drops them
-            setattr(spread.data, name, getattr(curve, name) and getattr(curve, name).original)
+            if guide := getattr(curve, name):
+                setattr(spread.data, name, guide.original)
     for part, centre in zip(parts, centres, strict=True):
         for contour in part.contours:
             add_spline(spread.data, contour.moved(1, complex(*centre)))
@@ -114,7 +123,7 @@ def _spread(parts: list[Part], centres: Array, curve: Any, scratch: Scratch, dep
     return spread
 
 
-def _first_vertices(mesh: Any) -> Array:
+def _first_vertices(mesh: Mesh) -> Integers:
     starts, corners = np.empty(len(mesh.polygons), np.int32), np.empty(len(mesh.loops), np.int32)
     mesh.polygons.foreach_get("loop_start", starts)
     mesh.loops.foreach_get("vertex_index", corners)

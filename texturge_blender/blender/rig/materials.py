@@ -13,8 +13,9 @@ from ...core.drawing.paints import MaterialInputs
 from ...core.model import fingerprint
 from ...core.model.colors import Color
 from .. import compat
+from ..marks import MARK
 from .material_nodes import MaterialOptions, adapt
-from .node_builder import MARK, Builder, generated
+from .node_builder import Builder, generated
 from .object_data import share_object_data
 from .shading import flat
 

@@ -6,8 +6,8 @@ from typing import TypeAlias
 import bpy
 from bpy.types import ID, Node, NodeOutputs, NodeSocket, NodeTree
 
-# Custom property on a generated data-block: what it is. Names will not do, since appending a file renames things.
-MARK = "texturge_generated"
+from ..marks import MARK
+
 # Nodes are laid out in columns, so that the tree can be read in the editor.
 _NODES_PER_COLUMN = 6
 _NODE_SPACING = 220

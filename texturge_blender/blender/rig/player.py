@@ -5,13 +5,15 @@ The header is noted on the mesh too, since an undo can bring back the one withou
 
 import dataclasses
 import math
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import bmesh
+from bpy.types import Mesh, Object
 
-from ...core.drawing.rows import WHOLE_NUMBERS, WIDTHS
+from ...core.title.timing import Timing
 from ...typeset.scratch import Scratch
 from . import objects
+from .columns import WHOLE_NUMBERS, WIDTHS
 from .player_nodes import player_group
 from .shading import column_name
 from .table import Grid, Table, paged
@@ -22,7 +24,7 @@ _FOREVER, _MANY_SHAPES = 1e9, 200
 _TYPES = {1: ("FLOAT", "value"), 2: ("FLOAT2", "vector"), 3: ("FLOAT_VECTOR", "vector"), 4: ("QUATERNION", "value")}
 
 
-class Staging(NamedTuple):
+class Playback(NamedTuple):
     """What the player needs besides its table."""
 
     start: float = 0.0
@@ -33,7 +35,7 @@ class Staging(NamedTuple):
     shapes: int = 0  # how many distinct ones are on offer
 
 
-def _written(mesh: Any, table: Table) -> Any:
+def _written(mesh: Mesh, table: Table) -> Mesh:
     rows = len(table.columns["position"])
     present = {attribute.name for attribute in mesh.attributes if attribute.name.startswith("texturge")}
     if rows != len(mesh.vertices) or present != set(map(column_name, table.columns)) - {"position"}:
@@ -41,9 +43,11 @@ def _written(mesh: Any, table: Table) -> Any:
         mesh.vertices.add(rows)
         if ".select_vert" in mesh.attributes:
             mesh.attributes.remove(mesh.attributes[".select_vert"])
-    for name, column in table.columns.items() if rows else ():
+    if not rows:
+        return mesh
+    for name, column in table.columns.items():
         if name == "veil" and "tint" not in table.columns:
-            column = column[:, 1:]  # no material reads the tint's share
+            column = column[:, 1:]  # no material reads the tint's factor
         kind, field = ("INT", "value") if name in WHOLE_NUMBERS else _TYPES[column.shape[1]]
         attribute = mesh.attributes.get(column_name(name)) or mesh.attributes.new(column_name(name), kind, "POINT")
         attribute.data.foreach_set(field, column.ravel())
@@ -51,23 +55,26 @@ def _written(mesh: Any, table: Table) -> Any:
 
 
 class Player:
-    def __init__(self, owner: Any) -> None:
+    """The child object whose mesh holds a title's table, and whose nodes draw it."""
+
+    def __init__(self, owner: Object) -> None:
         self.object = owner
-        self.staging = Staging()
-        self._inputs = objects.Inputs(owner)
+        self.playback = Playback()
+        self._inputs = objects.inputs_of(owner)
         self._words: tuple[str, ...] = ()
-        self._shapes, self._is_linked = objects.shapes_of(owner), bool(owner.library)
+        self._shapes = self._inputs["Shapes"]
+        self._is_linked = bool(owner.library)
         self.parked_on: float | None = None
         self.resting = NEVER  # the frames that are known to look like the one that it is parked on
 
     def show(self, table: Table, stamp: str) -> None:
         mesh = self.object.data
         if mesh.library:  # Blender ignores bulk writes to linked data, but not a BMesh's
+            if "paged" in objects.words_of(self.object):
+                table = paged(table)
             with Scratch() as scratch:
                 carrier = bmesh.new()
-                carrier.from_mesh(
-                    _written(scratch.mesh(), paged(table) if "paged" in objects.words_of(self.object) else table)
-                )
+                carrier.from_mesh(_written(scratch.mesh(), table))
                 carrier.to_mesh(mesh)
                 carrier.free()
         else:
@@ -76,26 +83,31 @@ class Player:
         mesh[_HEADER] = {
             "stamp": stamp,
             "grid": grid,
-            "slots": table.slots,
+            "slots": table.instances,
             "page": table.page,
             "compact": table.is_compact,
         }
         mesh.update_tag()
         self.adopt(stamp)
-        self.limit_to((-math.inf, math.inf))
+        self._limit_to((-math.inf, math.inf))
+
+    def use(self, playback: Playback) -> None:
+        if playback != self.playback:
+            self.playback = playback
+            self.adopt(self.object.data.get(_HEADER, {}).get("stamp", ""))
 
     def adopt(self, stamp: str) -> Grid | None:
         """The frames of the table that the player holds, if that was made from the inputs that `stamp` names."""
-        mesh, staging = self.object.data, self.staging
+        mesh, playback = self.object.data, self.playback
         header, self.resting = mesh.get(_HEADER), NEVER
         if header is None or header["stamp"] != stamp:
             return None
         grid = Grid(**header["grid"].to_dict())
         switches = {
             "paged": header["page"],
-            "rolling": staging.roll,
-            "realized": staging.realized,
-            "sparse": staging.shapes > _MANY_SHAPES,
+            "rolling": playback.roll,
+            "realized": playback.realized,
+            "sparse": playback.shapes > _MANY_SHAPES,
         }
         columns = (name for name in WIDTHS if column_name(name) in mesh.attributes)
         self._words = (*columns, *(word for word, on in switches.items() if on))
@@ -105,24 +117,25 @@ class Player:
             Slots=header["slots"],
             Page=header["page"],
             Density=1 / grid.step,
-            Rate=staging.rate / grid.step,
+            Rate=playback.rate / grid.step,
             Offset=-grid.first / grid.step,
             Slack=grid.slack,
             Last=grid.count - 1.0,
-            Start=float(staging.start),
-            Size=staging.em / 3,
-            Roll=float(staging.roll),
+            Start=float(playback.start),
+            Size=playback.em / 3,
+            Roll=float(playback.roll),
         )
         return grid
 
     @property
     def can_park(self) -> bool:
         """The user's modifiers may hold simulations, which each move would discard."""
-        return not (self.staging.roll or self.staging.realized or self._is_linked)
+        return not (self.playback.roll or self.playback.realized or self._is_linked)
 
     def _choose_group(self) -> None:
-        if objects.use_group(self.object, player_group, (*self._words, *["parked"] * (self.parked_on is not None))):
-            self._inputs = objects.Inputs(self.object)  # a group from an earlier release has other sockets
+        words = self._words if self.parked_on is None else (*self._words, "parked")
+        if objects.use_group(self.object, player_group, words):
+            self._inputs = objects.inputs_of(self.object)  # a group from an earlier release has other sockets
 
     def park(self, frame: float, resting: tuple[float, float]) -> None:
         """Show `frame` whatever the scene's time."""
@@ -148,13 +161,16 @@ class Player:
     def is_compact(self) -> bool:
         return bool(self.object.data[_HEADER]["compact"])
 
-    def limit_to(self, span: tuple[float, float]) -> None:
+    def _limit_to(self, span: tuple[float, float]) -> None:
         """Outside these frames, draw a notice and not a frozen pose."""
         low, high = (frame * self._inputs["Density"] + self._inputs["Offset"] for frame in span)
         self._inputs.set(From=max(low, -_FOREVER), To=min(high, _FOREVER))
 
-    def note_saved(self, seconds: tuple[float, float]) -> None:
-        self.object.data[_SAVED] = [min(max(end, -_FOREVER), _FOREVER) for end in seconds]
+    def seal(self, span: tuple[float, float], timing: Timing) -> None:
+        """Make it fit to be saved, with a table that holds the frames of `span`."""
+        self.unpark()
+        self._limit_to(span)
+        self.object.data[_SAVED] = [min(max(timing.seconds(end), -_FOREVER), _FOREVER) for end in span]
 
     @property
     def saved_seconds(self) -> tuple[float, ...]:
@@ -165,7 +181,7 @@ class Player:
         """Draw the notice on every frame."""
         self._words = self._words or ("position",)
         self.unpark()
-        self._inputs.set(From=_FOREVER, To=_FOREVER, Size=self.staging.em / 3)
+        self._inputs.set(From=_FOREVER, To=_FOREVER, Size=self.playback.em / 3)
 
     def clear(self) -> None:
         self.object.data.pop(_HEADER, None)

@@ -1,12 +1,12 @@
-"""The node groups that draw a table of rows (core/table.py) at the scene's time. They hold no animation logic.
+"""The node groups that draw a table of rows (table.py) at the scene's time. They hold no animation logic.
 
 Every node costs a few microseconds a frame. So the player is built for just the columns that its table has, and
 whatever a frame between two samples needs sits behind one switch. A place is a time counted in samples.
 """
 
-from typing import Any
+from bpy.types import NodeOutputs, NodeSocket
 
-from ...core.drawing.rows import FADING, FLAT, FLAT_FADING, LOOKS, SHADER_COLUMNS
+from .columns import FADING, FLAT, FLAT_FADING, SHADER_COLUMNS, VARIANTS
 from .fill import SHAPE_ATTRIBUTE
 from .node_builder import Builder, geometry_group
 from .shading import LOCAL, column_name, notice
@@ -16,7 +16,7 @@ _VECTOR = "FLOAT_VECTOR"
 _INPUTS = {
     "Geometry": "Geometry",
     "Shapes": "Object",
-    "Slots": "Int",
+    "Slots": "Int",  # instances; linked files have groups with this name
     "Page": "Int",
     # place = frame * Density + Offset = seconds * Rate + Offset
     "Density": "Float",
@@ -31,23 +31,22 @@ _INPUTS = {
 }
 
 
-def _read(nodes: Builder, table: Any, kind: str, column: Any, row: Any) -> Any:
+def _read(nodes: Builder, table: NodeSocket, kind: str, column: str | NodeSocket, row: NodeSocket) -> NodeSocket:
     values = nodes.attribute(kind, column_name(column) if isinstance(column, str) else column)
     return nodes("GeometryNodeSampleIndex", {0: table, "Value": values, "Index": row}, data_type=kind)
 
 
 @geometry_group("Source 1")
-def source_group(nodes: Builder) -> Any:
+def source_group(nodes: Builder) -> None:
     """Hides the text object's own letters. It depends on nothing, so Blender never fills them again for it."""
     nodes.declare(Geometry="Geometry")
-    return None
 
 
 @geometry_group("Shapes 1")
-def shapes_group(nodes: Builder, *words: str) -> Any:
-    """One instance per shape and look, at the index that a row's shape names. `words`: a kit's looks, and local.
+def shapes_group(nodes: Builder, *words: str) -> NodeSocket:
+    """One instance per shape and variant, at the index that a row's shape names. `words`: the variants, and local.
 
-    Each distinct instance slows every frame a little, so a look that is not in use repeats the first.
+    Each distinct instance slows every frame a little, so a variant that is not in use repeats the first.
     """
     mesh, material_count = nodes.declare(Geometry="Geometry", Materials="Int")
     if "local" in words:
@@ -61,51 +60,57 @@ def shapes_group(nodes: Builder, *words: str) -> Any:
     indices = {}
     if "fading" in words:
         indices[FADING] = nodes.math("ADD", nodes("GeometryNodeInputMaterialIndex"), material_count)
-    for look, word in ((FLAT, "flat"), (FLAT_FADING, "flat-fading")):
+    for variant, word in ((FLAT, "flat"), (FLAT_FADING, "flat-fading")):
         if word in words:
-            indices[look] = nodes.math("MULTIPLY_ADD", material_count, 2, look - FLAT)
-    looks = [solid] + [
-        nodes("GeometryNodeSetMaterialIndex", {0: solid, "Material Index": indices[look]})
-        if look in indices
+            indices[variant] = nodes.math("MULTIPLY_ADD", material_count, 2, variant - FLAT)
+    variants = [solid] + [
+        nodes("GeometryNodeSetMaterialIndex", {0: solid, "Material Index": indices[variant]})
+        if variant in indices
         else nodes("NodeReroute", {0: solid})
-        for look in range(1, LOOKS)
+        for variant in range(1, VARIANTS)
     ]
     count = nodes.node("GeometryNodeAttributeDomainSize", {0: solid}, component="INSTANCES").outputs["Instance Count"]
     shape = nodes.math("MODULO", nodes("GeometryNodeInputIndex"), count)
-    joined = nodes("GeometryNodeJoinGeometry", {0: looks})
+    joined = nodes("GeometryNodeJoinGeometry", {0: variants})
     return nodes("GeometryNodeSortElements", {0: joined, "Sort Weight": shape}, domain="INSTANCE")
 
 
-def _row(nodes: Builder, table: Any, sample: Any, slots: Any, page: Any = None) -> Any:
+def _row(
+    nodes: Builder, table: NodeSocket, sample: NodeSocket, count: NodeSocket, page: NodeSocket | None = None
+) -> NodeSocket:
     index = nodes("GeometryNodeInputIndex")
     if page is None:
-        return nodes.math("MULTIPLY_ADD", sample, slots, index)
-    entry = nodes.math("MULTIPLY_ADD", nodes.math("FLOOR", nodes.math("DIVIDE", sample, page)), slots, index)
+        return nodes.math("MULTIPLY_ADD", sample, count, index)
+    entry = nodes.math("MULTIPLY_ADD", nodes.math("FLOOR", nodes.math("DIVIDE", sample, page)), count, index)
     base, low, high = nodes.split(_read(nodes, table, _VECTOR, "directory", entry))
     return nodes("ShaderNodeClamp", {0: nodes.math("ADD", base, sample), 1: low, 2: high})
 
 
-def _only_used(nodes: Builder, offered: Any, points: Any, slots: Any, shape: Any) -> tuple[Any, Any]:
+def _only_used(
+    nodes: Builder, offered: NodeSocket, points: NodeSocket, count: NodeSocket, shape: NodeSocket
+) -> tuple[NodeSocket, NodeSocket]:
     """The shapes that this frame uses, and each point's index among them.
 
     Instance on Points takes time with the square of the number of shapes that it is offered.
     """
 
-    def sampled(geometry: Any, values: Any, index: Any) -> Any:
+    def sampled(geometry: NodeSocket, values: NodeSocket, index: NodeSocket) -> NodeSocket:
         return nodes("GeometryNodeSampleIndex", {0: geometry, "Value": values, "Index": index}, data_type="INT")
 
-    def accumulated(values: Any, group: Any) -> Any:
+    def accumulated(values: NodeSocket, group: NodeSocket | int) -> NodeOutputs:
         return nodes.node("GeometryNodeAccumulateField", {"Value": values, "Group ID": group}, data_type="INT").outputs
 
-    # One tally for each shape, and after them one for each slot, grouped with its shape's.
-    count = nodes.node("GeometryNodeAttributeDomainSize", {0: offered}, component="INSTANCES").outputs["Instance Count"]
+    # One tally for each shape, and after them one for each instance, grouped with its shape's.
+    on_offer = nodes.node("GeometryNodeAttributeDomainSize", {0: offered}, component="INSTANCES").outputs[
+        "Instance Count"
+    ]
     index, tallies = (
         nodes("GeometryNodeInputIndex"),
-        nodes("GeometryNodePoints", {"Count": nodes.math("ADD", count, slots)}),
+        nodes("GeometryNodePoints", {"Count": nodes.math("ADD", on_offer, count)}),
     )
-    slot = nodes.math("SUBTRACT", index, count)
-    is_slot = nodes.math("GREATER_THAN", slot, -1)
-    uses = accumulated(is_slot, nodes.switch("INT", is_slot, index, sampled(points, shape, slot)))["Total"]
+    instance = nodes.math("SUBTRACT", index, on_offer)
+    is_instance = nodes.math("GREATER_THAN", instance, -1)
+    uses = accumulated(is_instance, nodes.switch("INT", is_instance, index, sampled(points, shape, instance)))["Total"]
     tallies, used = nodes.store(tallies, "INT", "used", nodes.math("SIGN", uses)), nodes.attribute("INT", "used")
     kept = nodes(
         "GeometryNodeSeparateGeometry", {0: offered, "Selection": sampled(tallies, used, index)}, domain="INSTANCE"
@@ -113,15 +118,17 @@ def _only_used(nodes: Builder, offered: Any, points: Any, slots: Any, shape: Any
     return kept, sampled(tallies, accumulated(used, 0)["Trailing"], shape)
 
 
-def _draw(nodes: Builder, table: Any, shapes: Any, slots: Any, row: Any, words: tuple[str, ...]) -> Any:
-    """An instance for each slot, from its `row`."""
-    inputs: dict[str | int, Any] = {"Count": slots, "Position": _read(nodes, table, _VECTOR, "position", row)}
+def _draw(
+    nodes: Builder, table: NodeSocket, shapes: NodeSocket, count: NodeSocket, row: NodeSocket, words: tuple[str, ...]
+) -> NodeSocket:
+    """`count` instances, each from its `row`."""
+    inputs: dict[str | int, object] = {"Count": count, "Position": _read(nodes, table, _VECTOR, "position", row)}
     inputs["Radius"], found = row, nodes("GeometryNodeInputRadius")  # so that the row is looked up once
     points = nodes("GeometryNodePoints", inputs)
     for column in (column for column in SHADER_COLUMNS if column in words):
         points = nodes.store(points, _VECTOR, column_name(column), _read(nodes, table, _VECTOR, column, found))
     if "piece" in words:
-        parts = {0: _read(nodes, table, "INT", "piece", found), 1: slots, 2: nodes("GeometryNodeInputIndex")}
+        parts = {0: _read(nodes, table, "INT", "piece", found), 1: count, 2: nodes("GeometryNodeInputIndex")}
         number = nodes("FunctionNodeIntegerMath", dict(parts.items()), operation="MULTIPLY_ADD")
         points = nodes.store(points, "INT", "id", number)
     offered, shape = (
@@ -129,7 +136,7 @@ def _draw(nodes: Builder, table: Any, shapes: Any, slots: Any, row: Any, words: 
         _read(nodes, table, "INT", "shape", found),
     )
     if "sparse" in words:
-        offered, shape = _only_used(nodes, offered, points, slots, shape)
+        offered, shape = _only_used(nodes, offered, points, count, shape)
     inputs = {
         "Points": points,
         "Instance": offered,
@@ -149,7 +156,7 @@ def _draw(nodes: Builder, table: Any, shapes: Any, slots: Any, row: Any, words: 
 
 
 @geometry_group("Mix Column 1")
-def _mix_column_group(nodes: Builder) -> Any:
+def _mix_column_group(nodes: Builder) -> NodeSocket:
     points, table, name, *rows, share = nodes.declare(
         Points="Geometry", Table="Geometry", Name="String", Before="Int", After="Int", Share="Float"
     )
@@ -157,15 +164,15 @@ def _mix_column_group(nodes: Builder) -> Any:
     return nodes.store(points, _VECTOR, name, mixed)
 
 
-def _between(nodes: Builder, given: dict[str, Any], place: Any, words: tuple[str, ...]) -> Any:
+def _between(nodes: Builder, given: dict[str, NodeSocket], place: NodeSocket, words: tuple[str, ...]) -> NodeSocket:
     """A table of one sample that lies between two. A glyph that jumps there keeps its earlier pose."""
-    table, slots, page = given["Geometry"], given["Slots"], given["Page"] if "paged" in words else None
+    table, count, page = given["Geometry"], given["Slots"], given["Page"] if "paged" in words else None
     place = nodes("ShaderNodeClamp", {0: place, 1: 0, 2: given["Last"]})
     sample = nodes.math("FLOOR", nodes.math("ADD", place, given["Slack"]))
     share = nodes.math("SUBTRACT", place, sample)
     following = nodes.math("ADD", sample, nodes.math("GREATER_THAN", share, given["Slack"]))
-    before, after = (_row(nodes, table, at, slots, page) for at in (sample, following))
-    points = nodes("GeometryNodePoints", {"Count": slots})
+    before, after = (_row(nodes, table, at, count, page) for at in (sample, following))
+    points = nodes("GeometryNodePoints", {"Count": count})
     if "piece" in words:
         pieces = [_read(nodes, table, "INT", "piece", row) for row in (before, after)]
         jumps = nodes("FunctionNodeCompare", dict(enumerate(pieces)), data_type="INT", operation="NOT_EQUAL")
@@ -182,7 +189,7 @@ def _between(nodes: Builder, given: dict[str, Any], place: Any, words: tuple[str
     return points
 
 
-def _table_frame(nodes: Builder, given: dict[str, Any]) -> Any:
+def _table_frame(nodes: Builder, given: dict[str, NodeSocket]) -> NodeSocket:
     """The scene's frame, converted if the scene has another frame rate than the table, as a linking file may."""
     frame, start = given["Frame"], given["Start"]
     by_frame = nodes.math("MULTIPLY", frame, given["Density"])
@@ -193,31 +200,31 @@ def _table_frame(nodes: Builder, given: dict[str, Any]) -> Any:
     return nodes.math("MULTIPLY_ADD", nodes.math("SUBTRACT", frame, start), excess, frame)
 
 
-def _declare(nodes: Builder, **more: str) -> dict[str, Any]:
+def _declare(nodes: Builder, **more: str) -> dict[str, NodeSocket]:
     kinds = {**_INPUTS, **more}
     return dict(zip(kinds, nodes.declare(**kinds), strict=True))
 
 
-def _notice(nodes: Builder, size: Any) -> Any:
+def _notice(nodes: Builder, size: NodeSocket) -> NodeSocket:
     lines = nodes("GeometryNodeStringToCurves", {"String": NOTICE, "Size": size})
     return nodes("GeometryNodeSetMaterial", {0: nodes("GeometryNodeFillCurve", {0: lines}), "Material": notice()})
 
 
-def _nearest(nodes: Builder, given: dict[str, Any], frame: Any) -> Any:
+def _nearest(nodes: Builder, given: dict[str, NodeSocket], frame: NodeSocket) -> NodeSocket:
     return nodes.math("ROUND", nodes.math("MULTIPLY_ADD", frame, given["Density"], given["Offset"]))
 
 
-def _row_of(nodes: Builder, given: dict[str, Any], sample: Any, words: tuple[str, ...]) -> Any:
+def _row_of(nodes: Builder, given: dict[str, NodeSocket], sample: NodeSocket, words: tuple[str, ...]) -> NodeSocket:
     held = nodes("ShaderNodeClamp", {0: sample, 1: 0, 2: given["Last"]})
     return _row(nodes, given["Geometry"], held, given["Slots"], given["Page"] if "paged" in words else None)
 
 
 @geometry_group("Rows 1")
-def _rows_group(nodes: Builder, *words: str) -> Any:
+def _rows_group(nodes: Builder, *words: str) -> NodeSocket:
     given = _declare(nodes, Seconds="Float", Frame="Float")
-    table, slots = given["Geometry"], given["Slots"]
+    table, count = given["Geometry"], given["Slots"]
 
-    def is_saved(place: Any, near: Any) -> Any:
+    def is_saved(place: NodeSocket, near: NodeSocket) -> NodeSocket:
         saved = nodes("ShaderNodeClamp", {0: place, 1: given["From"], 2: given["To"]})
         return nodes.math("COMPARE", saved, near, given["Slack"])
 
@@ -229,13 +236,13 @@ def _rows_group(nodes: Builder, *words: str) -> Any:
     place = nodes.math("MULTIPLY_ADD", _table_frame(nodes, given), given["Density"], given["Offset"])
     table = nodes.switch("GEOMETRY", is_plain, _between(nodes, given, place, words), table)
     row = nodes.switch("FLOAT", is_plain, nodes("GeometryNodeInputIndex"), row)
-    instances = _draw(nodes, table, given["Shapes"], slots, row, words)
+    instances = _draw(nodes, table, given["Shapes"], count, row, words)
     checked = nodes.switch("GEOMETRY", is_saved(place, place), _notice(nodes, given["Size"]), instances)
     return nodes.switch("GEOMETRY", is_plain, checked, instances)
 
 
 @geometry_group("Parked 1")
-def _parked_group(nodes: Builder, *words: str) -> Any:
+def _parked_group(nodes: Builder, *words: str) -> NodeSocket:
     """With no Scene Time node, Blender leaves it alone when the frame changes. The handler sees that it is on a sample.
 
     Its frame is the shapes object's X, since setting an input makes Blender check every object's visibility.
@@ -247,7 +254,7 @@ def _parked_group(nodes: Builder, *words: str) -> Any:
 
 
 @geometry_group("Player 2")
-def player_group(nodes: Builder, *words: str) -> Any:
+def player_group(nodes: Builder, *words: str) -> NodeSocket | None:
     """`words` name the table's columns, and any of: paged, sparse, and either parked or rolling and realized."""
     given = _declare(nodes, Roll="Float")
     roll = given.pop("Roll")

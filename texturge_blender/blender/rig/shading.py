@@ -5,12 +5,13 @@ from collections.abc import Callable
 import bpy
 from bpy.types import Image, Material, NodeSocket
 
-from ...core.drawing.features import BLURS
 from ...core.model.colors import Color
 from .. import compat
 from ..color_spaces import working_space
+from ..marks import MARK
+from .columns import BLURS
 from .fill import NOTES_ATTRIBUTE
-from .node_builder import MARK, Builder, generated
+from .node_builder import Builder, generated
 
 # A point's place within its shape.
 LOCAL = "texturge_local"

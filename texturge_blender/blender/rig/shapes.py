@@ -1,144 +1,192 @@
-"""The shapes object: each distinct shape filled once, and the glyph runs that were laid out with them.
-
-The runs are saved beside the shapes, so a title can be retimed in a file whose font is gone.
-"""
+"""The shapes object. Its mesh holds each distinct shape once: filled letters, rings, strokes, cards and a square."""
 
 import contextlib
 import json
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Callable, Hashable, Iterator
 
 import bmesh
 import bpy
 import numpy as np
+from bmesh.types import BMesh
+from bpy.types import Depsgraph, Image, Mesh, Object, TextCurve
 
-from ...core.drawing.features import Alternates, Features
-from ...core.drawing.view import ColorManagement
+from ...core.drawing.features import Features
+from ...core.drawing.outlines import Outline, Solid
 from ...core.model import fingerprint
-from ...core.text.glyph_run import GLYPH, GlyphRun
-from ...typeset import source
-from ...typeset.typesetter import Order, Typeset, Typesetter
-from ..read.materials import read_materials
-from . import materials, objects
-from .node_builder import MARK
-from .player_nodes import shapes_group
+from ...core.model.arrays import Floats, Integers
+from ...core.title.compiled import CompiledTitle
+from ...core.title.layout import Layout, LayoutRequest
+from ..marks import MARK
+from . import format_1, sheets, stored_layout
+from .encoding import ShapeNumbers
+from .fill import fill
+from .sheets import Sheet
 
-_SET, _CARDS = "texturge_typeset", "texturge_cards"
-_MEASURES = ("em", "cap_height", "line_height", "align", "depth", "descent", "ascent")
+_NUMBERS, _CARDS = "texturge_shapes", "texturge_cards"
+_SPARE_SHAPES = 48  # that may lie unused, beyond as many as are used
+
+
+def _stamp(layout: Layout, features: Features) -> str:
+    drawn = (features.stroke_widths, features.pen_width, features.has_blur, features.has_bars)
+    return fingerprint.of(layout.stamp, drawn)
+
+
+def layout_in(mesh: Mesh, request: LayoutRequest, features: Features) -> Layout | None:
+    """The layout that is stored on a shapes object's mesh, if it is the one that is asked for."""
+    if format_1.KEY in mesh and (mesh.library or "" in request.font_digests):
+        found = format_1.load(mesh, request, features)
+        return found[0] if found else None
+    return stored_layout.load(mesh, request)
+
+
+class _Collection:
+    """The shapes that one mesh holds, numbered from 1 in the order in which they were made."""
+
+    def __init__(self) -> None:
+        self.numbers: dict[Hashable, int] = {}
+        self.unfilled: list[Outline | Sheet] = []
+        self.atlas = sheets.Atlas()
+        self.used: set[int] = set()
+
+    def number(self, key: Hashable, make: Callable[[], Outline | Sheet]) -> int:
+        if key not in self.numbers:
+            self.unfilled.append(make())
+            self.numbers[key] = len(self.numbers) + 1
+        self.used.add(self.numbers[key])
+        return self.numbers[key]
+
+    def add(self, compiled: CompiledTitle) -> ShapeNumbers:
+        """Make what it lacks for this title."""
+        features, solid, em = compiled.features, compiled.inputs.text.solid, compiled.em
+        self.used = set()
+
+        def table(kind: str, width: float = 0.0) -> Integers:
+            numbers = np.zeros(len(compiled.layout.alternates.middles), np.int32)
+            for index, outline in compiled.outlines.items():
+                key = (kind, width, outline.stamp, solid.stamp, em)
+                numbers[index] = self.number(key, lambda one=outline: self._shape(kind, one, width, solid, em))  # type: ignore[misc]
+            return numbers
+
+        letters = table("letter")
+        rings = None
+        if features.stroke_widths:
+            rings = np.column_stack([letters * 0, *(table("ring", width) for width in features.stroke_widths)])
+        strokes = table("stroke", features.pen_width) if features.pen_width else None
+        cards = table("card") if features.has_blur else None
+        square = self.number("square", lambda: sheets.QUAD) if features.has_bars else 0
+        return ShapeNumbers(len(self.numbers), letters, rings, strokes, cards, square)
+
+    def _shape(self, kind: str, outline: Outline, width: float, solid: Solid, em: float) -> Outline | Sheet:
+        if kind == "letter":
+            return outline
+        polygons = sheets.polygons_of(outline.parts, solid.resolution)
+        material = outline.parts[0].material if outline.parts else 0
+        outer = solid.offset + solid.bevel + width * em
+        if kind == "ring":
+            return sheets.ring(polygons, solid.offset / em, outer / em, em, material)
+        if kind == "stroke":
+            return sheets.stroke(polygons, solid.offset, outer, material, solid.bevel)
+        return self.atlas.card(polygons, em, material)
+
+    def fill_into(self, target: BMesh, curve: TextCurve, depsgraph: Depsgraph) -> None:
+        fill(self.unfilled, len(self.numbers) - len(self.unfilled) + 1, curve, depsgraph, target)
+        self.unfilled = []
 
 
 class Shapes:
-    def __init__(self, holder: Any) -> None:
+    """Keeps the shapes object's mesh fit for a compiled title, and adds to it only what an edit brought."""
+
+    def __init__(self, holder: Object) -> None:
         self.holder = holder
-        self._typesetter = Typesetter()
-        self._is_collecting = False
+        self._collection: _Collection | None = None  # None while the mesh is as the file had it
+        self._stamp = ""
+        self._numbers: ShapeNumbers | None = None
+        self._gathered: BMesh | None = None
 
-    def lay_out(self, order: Order, text: Any, depsgraph: Any) -> tuple[str, Typeset]:
-        """The runs of the evaluated `text`, and their fingerprint. They are made again only if the order changed."""
-        mesh, stamp = self.holder.data, order.stamp
-        saved = mesh.get(_SET)
-        if saved is None or saved["order"] != stamp or self._is_collecting:
-            source.check(text.original, order.fallbacks)
-            if not (self._is_collecting or self._typesetter.suits(order)):
-                self._typesetter = Typesetter()
-            mesh.pop(_SET, None)
-            try:
-                _save(self._set(order, text, depsgraph), stamp, mesh)
-            except Exception:
-                self._typesetter = Typesetter()
-                raise
-        return mesh[_SET]["stamp"], _load(mesh[_SET], order)
+    @property
+    def cards(self) -> Image | None:
+        return self.holder.data.get(_CARDS)
 
-    def _set(self, order: Order, text: Any, depsgraph: Any) -> Typeset:
-        mesh, setter = self.holder.data, self._typesetter
-        cards = len(setter.atlas)
-        typeset = setter.lay_out(order, text, depsgraph)
-        if setter.has_unfilled or setter.is_new:
-            target = bmesh.new()
-            try:
-                if not setter.is_new:
-                    target.from_mesh(mesh)
-                setter.fill(text.data, depsgraph, target)
-                target.to_mesh(mesh)
-            finally:
-                target.free()
-            mesh.update_tag()
-        if not len(setter.atlas):
+    def provide(self, compiled: CompiledTitle, curve: TextCurve, depsgraph: Depsgraph) -> ShapeNumbers:
+        """`curve` is the evaluated text's data, whose settings fill the letters."""
+        mesh, stamp = self.holder.data, _stamp(compiled.layout, compiled.features)
+        if self._collection and self._gathered is not None:
+            numbers = self._collection.add(compiled)
+            self._collection.fill_into(self._gathered, curve, depsgraph)
+            return numbers
+        if self._numbers and stamp == self._stamp:
+            return self._numbers
+        kept = self._stored_numbers(compiled, stamp)
+        self._numbers = None  # until the mesh is whole again
+        self._numbers, self._stamp = kept or self._extend(compiled, curve, depsgraph), stamp
+        mesh.pop(format_1.KEY, None)
+        stored_layout.save(mesh, compiled.layout)
+        mesh[_NUMBERS] = {"stamp": stamp, "numbers": json.dumps(self._numbers, default=np.ndarray.tolist)}
+        return self._numbers
+
+    def _stored_numbers(self, compiled: CompiledTitle, stamp: str) -> ShapeNumbers | None:
+        mesh = self.holder.data
+        if mesh.get(_NUMBERS, {}).get("stamp") == stamp and (self.cards or not compiled.features.has_blur):
+            parts = json.loads(mesh[_NUMBERS]["numbers"])
+            return ShapeNumbers._make(np.array(part, np.int32) if isinstance(part, list) else part for part in parts)
+        found = format_1.load(mesh, compiled.request, compiled.features) if format_1.KEY in mesh else None
+        return found[1] if found and found[0].stamp == compiled.layout.stamp else None
+
+    def _extend(self, compiled: CompiledTitle, curve: TextCurve, depsgraph: Depsgraph) -> ShapeNumbers:
+        collection, self._collection = self._collection, None  # after an error, start afresh
+        if collection is None or len(collection.numbers) > 2 * len(collection.used) + _SPARE_SHAPES:
+            collection = _Collection()
+        is_new, cards_before = not collection.numbers, len(collection.atlas)
+        self.holder.data.pop(_NUMBERS, None)
+        numbers = collection.add(compiled)
+        if is_new or collection.unfilled:
+            with _editing() as target:
+                if not is_new:
+                    target.from_mesh(self.holder.data)
+                collection.fill_into(target, curve, depsgraph)
+                self._write(target, collection, is_new or len(collection.atlas) != cards_before)
+        self._collection = collection
+        return numbers
+
+    def _write(self, source: BMesh, collection: _Collection, has_new_cards: bool) -> None:
+        mesh = self.holder.data
+        source.to_mesh(mesh)
+        mesh.update_tag()
+        if not len(collection.atlas):
             mesh.pop(_CARDS, None)
-        elif len(setter.atlas) != cards:
-            mesh[_CARDS] = _packed_image(setter.atlas.pixels())  # a new one, since a duplicate may share the old
-        return setter.measured(typeset)
+        elif has_new_cards:
+            mesh[_CARDS] = _packed_image(collection.atlas.pixels())  # a new one, since a duplicate may share the old
 
     @contextlib.contextmanager
-    def collecting(self) -> Iterator[None]:
-        """Keep the shapes of every layout that is made meanwhile, for a text whose settings are keyed."""
-        self._typesetter, self._is_collecting = Typesetter(), True
+    def gathering(self) -> Iterator[None]:
+        """Keep the shapes of every title that is provided for meanwhile, and write the mesh once, at the end."""
+        collection = self._collection = _Collection()
+        self._numbers = None
         try:
-            yield
+            with _editing() as self._gathered:
+                yield
+                self.holder.data.pop(_NUMBERS, None)
+                self._write(self._gathered, collection, True)
+            collection.used = set(collection.numbers.values())
+        except BaseException:
+            self._collection = None
+            raise
         finally:
-            self._is_collecting = False
-
-    def dress(
-        self, text: Any, depsgraph: Any, features: Features, realized: bool, colors: ColorManagement, box: Any
-    ) -> bool:
-        """Put on copies of the text's materials, and tell whether they need each glyph's resting place.
-
-        `box` is the texture space of letters that are not where Blender's own layout has them.
-        """
-        sources = read_materials(text) or (None,)
-        indices = np.zeros(len(self.holder.data.polygons), np.int32)
-        if attribute := self.holder.data.attributes.get("material_index"):  # far quicker than asking the faces
-            attribute.data.foreach_get("value", indices)
-        sources += sources[-1:] * (int(indices.max(initial=0)) + 1 - len(sources))
-        curve = text.evaluated_get(depsgraph).data
-        space = box if box and curve.use_auto_texspace else (tuple(curve.texspace_location), tuple(curve.texspace_size))
-        options = materials.MaterialOptions(realized, space, features.effects, self.holder.data.get(_CARDS), colors)
-        wanted, worn = materials.materials_for(text, sources, options, features.is_flat), self.holder.data.materials
-        wanted += [None] * (len(worn) - len(wanted))  # slots are only ever added: removing one would renumber the faces
-        if wanted != list(worn):
-            for index, material in enumerate(wanted):
-                if index == len(worn):
-                    worn.append(material)
-                elif worn[index] != material:
-                    worn[index] = material
-            objects.remove_unused()
-        needs_rest = any(one.needs_rest for one in sources if one)
-        local = ("local",) if needs_rest or set(features.effects) - {"tint"} else ()
-        objects.use_group(self.holder, shapes_group, (*features.looks, *local))
-        objects.Inputs(self.holder).set(Materials=len(sources))
-        return needs_rest
+            self._gathered = None
 
 
-def _packed_image(pixels: Any) -> Any:
+@contextlib.contextmanager
+def _editing() -> Iterator[BMesh]:
+    target = bmesh.new()
+    try:
+        yield target
+    finally:
+        target.free()
+
+
+def _packed_image(pixels: Floats) -> Image:
     image = bpy.data.images.new(".Texturge Cards", pixels.shape[1], pixels.shape[0], alpha=True, is_data=True)
     image[MARK], image.alpha_mode = "Cards", "CHANNEL_PACKED"
     image.pixels.foreach_set(pixels.ravel())
     image.pack()
     return image
-
-
-def _save(typeset: Typeset, order_stamp: str, mesh: Any) -> None:
-    glyphs, alternates = np.concatenate([run.glyphs for run in typeset.runs]), typeset.alternates
-    rest = {
-        "runs": [[len(run), *(getattr(run, name) for name in _MEASURES)] for run in typeset.runs],
-        "stock": [
-            alternates.quad,
-            alternates.spares,
-            {name: table.tolist() for name, table in alternates.tables.items()},
-        ],
-        "missing": typeset.missing,
-    }
-    described = json.dumps(rest)
-    mesh[_SET] = {"order": order_stamp, "stamp": fingerprint.of(order_stamp, glyphs, described), "rest": described}
-    mesh[_SET]["glyphs"] = np.frombuffer(glyphs.tobytes(), "<i4") if len(glyphs) else []
-
-
-def _load(saved: Any, order: Order) -> Typeset:
-    rest, glyphs = json.loads(saved["rest"]), np.frombuffer(np.array(saved["glyphs"], "<i4"), GLYPH)
-    runs, first = [], 0
-    for content, (count, *measures) in zip(order.contents, rest["runs"], strict=True):
-        runs.append(GlyphRun(content.body, glyphs[first : first + count], *measures))
-        first += count
-    quad, spares, tables = rest["stock"]
-    arrays = {name: np.array(table, "f4" if name in ("middle", "advances") else "i4") for name, table in tables.items()}
-    return Typeset(runs, Alternates(quad, spares, arrays), rest["missing"])

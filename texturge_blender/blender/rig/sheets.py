@@ -1,13 +1,16 @@
 """The flat shapes that looks are drawn with: outline rings, strokes that can be cut short, and blurred cards."""
 
+from collections.abc import Sequence
+from dataclasses import dataclass
+
 import numpy as np
 from mathutils.geometry import delaunay_2d_cdt
 
 from ...core.drawing import raster
-from ...core.drawing.features import BLURS
-from ...core.drawing.outlines import Contour, Part, Sheet
-from ...core.model.arrays import Image, Integers, Points
+from ...core.drawing.outlines import Contour, Part
+from ...core.model.arrays import Floats, Image, Integers, Points
 from ...typeset import paths
+from .columns import BLURS
 
 _ARC_STEPS = 4
 _HOLE_PROBES = 6  # points of a contour that are tested against the others
@@ -21,6 +24,19 @@ _FINE_DENSITY = 96
 _COARSE_DENSITY = 40
 _FINE_CARDS = 200
 _SQUARE = np.array([-1 - 1j, 1 - 1j, 1 + 1j, -1 + 1j])
+
+
+@dataclass(frozen=True, eq=False)
+class Sheet:
+    """A flat mesh that needs no filling."""
+
+    points: Points
+    faces: Sequence[Sequence[int]] | Integers
+    material: int = 0
+    # Per point, for shaders: its pixel in the cards' picture, and how far along its stroke it lies.
+    notes: Floats | None = None
+
+
 QUAD = Sheet(_SQUARE, [(0, 1, 2, 3)])
 
 
@@ -98,7 +114,7 @@ def stroke(polygons: list[Points], inner: float, outer: float, material: int, hi
         points.append(np.append(pairs, pairs[0]))
         along.append(np.repeat(np.append((np.cumsum(length) - length)[corner] / length.sum(), 1), 2))
         faces.append(first + 2 * np.arange(len(corner))[:, None] + (0, 1, 3, 2))
-    notes = np.outer(np.concatenate(along), (0, 0, 1))
+    notes = np.concatenate(along)[:, None] * np.array([0.0, 0.0, 1.0])
     notes[::2, 1] = hidden / (outer - inner - hidden)
     notes[1::2, 1] = -1
     return Sheet(np.concatenate(points), np.concatenate(faces), material, notes)

@@ -1,23 +1,25 @@
 """The table that the player reads: rows for evenly spaced frames.
 
-A dense table holds every slot at every sample: row = sample * slots + slot. A paged table holds a slot's rows only
-while it changes. Its directory has one entry (base, low, high) per page and slot, and
+A dense table holds every instance at every sample: row = sample * instances + instance. A paged table holds an
+instance's rows only while it changes. Its directory has one entry (base, low, high) per page and instance, and
 row = clamp(base + sample, low, high).
 """
 
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
-from ...core.drawing.rows import WIDTHS, Rows
 from ...core.model import limits
-from ...core.model.channels import Array
+from ...core.model.arrays import Frames, Integers
 from ...core.model.errors import TexturgeError
+from .columns import WIDTHS, Columns, row_bytes
 
 # A frame this close to a sample is that sample. Blender's scene time is a 32-bit float.
 SNAP = 0.002
+_POSES_PER_PAGE, _SHORTEST_PAGE, _LONGEST_PAGE = 2_000_000, 16, 128
+_DIRECTORY_BYTES = 12  # of each row of a paged table
 _EXACT_ROWS = 2**24  # the player finds rows with 32-bit floats
 
 
@@ -41,7 +43,7 @@ class Grid:
         return cls(low * step, step, max(high - low + 1, 1), first <= start, last >= stop)
 
     @property
-    def frames(self) -> Array:
+    def frames(self) -> Frames:
         return self.first + self.step * np.arange(self.count)
 
     @property
@@ -77,71 +79,77 @@ class Grid:
 
 @dataclass(frozen=True)
 class Table:
+    """Columns for a grid of frames, dense or paged."""
+
     grid: Grid
-    slots: int
-    columns: dict[str, Array]  # each of (rows, width)
+    instances: int
+    columns: Columns  # here each of (rows, width)
     page: int = 0  # samples per page; 0 for a dense table
     is_compact: bool = False
 
 
-def row_bytes(columns: Iterable[str]) -> int:
-    return 4 * sum(WIDTHS[name] for name in columns)
-
-
-def dense(grid: Grid, rows: Rows) -> Table:
-    slots = rows["shape"].shape[1]
-    return Table(grid, slots, {name: column.reshape(-1, WIDTHS[name]) for name, column in rows.items()})
+def dense(grid: Grid, rows: Columns) -> Table:
+    instances = rows["shape"].shape[1]
+    return Table(grid, instances, {name: column.reshape(-1, WIDTHS[name]) for name, column in rows.items()})
 
 
 def paged(table: Table) -> Table:
     """A dense table as one page."""
-    count, slots = table.grid.count, table.slots
+    count, instances = table.grid.count, table.instances
     if table.page:
         return table
-    columns = {n: c.reshape(count, slots, c.shape[1]).swapaxes(0, 1).reshape(c.shape) for n, c in table.columns.items()}
-    columns["directory"] = np.zeros((count * slots, 3), np.float32)
-    columns["directory"][:slots] = np.arange(slots)[:, None] * count + (0, 0, count - 1)
-    return Table(table.grid, slots, columns, count)
+    columns = {
+        n: c.reshape(count, instances, c.shape[1]).swapaxes(0, 1).reshape(c.shape) for n, c in table.columns.items()
+    }
+    columns["directory"] = np.zeros((count * instances, 3), np.float32)
+    columns["directory"][:instances] = np.arange(instances)[:, None] * count + (0, 0, count - 1)
+    return Table(table.grid, instances, columns, count)
 
 
-def compact(grid: Grid, slots: int, rows_at: Callable[[Array], Rows]) -> Table:
+def check_size(grid: Grid, instances: int) -> None:
+    if grid.count * instances > limits.TABLE_POSES:
+        raise _too_large(f"{grid.count * instances:,} poses, over the limit of {limits.TABLE_POSES:,}")
+
+
+def compact(grid: Grid, instances: int, columns_at: Callable[[Frames], Columns]) -> Table:
     """The smaller form of the table; dense, which plays faster, when paging would save little."""
-    if grid.count * slots > limits.TABLE_POSES:
-        raise _too_large(f"{grid.count * slots:,} poses, over the limit of {limits.TABLE_POSES:,}")
-    page = min(max(2_000_000 // max(slots, 1), 16), 128)
+    check_size(grid, instances)
+    page = min(max(_POSES_PER_PAGE // max(instances, 1), _SHORTEST_PAGE), _LONGEST_PAGE)
     frames, directory, kept, total = grid.frames, [], [], 0
     for first in range(0, grid.count, page):
-        rows = rows_at(frames[first : first + page])
+        rows = columns_at(frames[first : first + page])
         low, high = _changing_samples(rows)
         counts = high - low + 1
         starts = np.cumsum(counts) - counts
-        slot = np.repeat(np.arange(slots), counts)
-        picks = (np.arange(len(slot)) - (starts - low)[slot]) * slots + slot
+        instance = np.repeat(np.arange(instances), counts)
+        picks = (np.arange(len(instance)) - (starts - low)[instance]) * instances + instance
         kept.append({name: column.take(picks, axis=0) for name, column in dense(grid, rows).columns.items()})
         directory.append(total + np.stack([starts - low - first, starts, starts + counts - 1], axis=1))
-        total += len(slot)
+        total += len(instance)
         width = row_bytes(rows)
-        if total > _EXACT_ROWS or total * (width + 12) > limits.TABLE_BYTES:
-            raise _too_large(f"over {min(limits.TABLE_BYTES, _EXACT_ROWS * (width + 12)) >> 20} MB")
+        if total > _EXACT_ROWS or total * (width + _DIRECTORY_BYTES) > limits.TABLE_BYTES:
+            raise _too_large(f"over {min(limits.TABLE_BYTES, _EXACT_ROWS * (width + _DIRECTORY_BYTES)) >> 20} MB")
 
     columns = {name: np.concatenate([part.pop(name) for part in kept]) for name in list(kept[0])}
     entries = np.stack(directory)
-    if grid.count * slots <= _EXACT_ROWS and grid.count * slots * width <= 1.2 * total * (width + 12):
+    if grid.count * instances <= _EXACT_ROWS and grid.count * instances * width <= 1.2 * total * (
+        width + _DIRECTORY_BYTES
+    ):
         sample = np.arange(grid.count)
         base, low, high = (entries[sample // page, :, part] for part in range(3))
         picks = np.clip(base + sample[:, None], low, high).ravel()
-        return Table(grid, slots, {name: column.take(picks, axis=0) for name, column in columns.items()}, 0, True)
+        return Table(grid, instances, {name: column.take(picks, axis=0) for name, column in columns.items()}, 0, True)
     columns["directory"] = np.zeros((total, 3), np.float32)
-    columns["directory"][: len(directory) * slots] = entries.reshape(-1, 3)
-    return Table(grid, slots, columns, page, True)
+    columns["directory"][: len(directory) * instances] = entries.reshape(-1, 3)
+    return Table(grid, instances, columns, page, True)
 
 
 def _too_large(size: str) -> TexturgeError:
     return TexturgeError(f"Its frames take {size}. Shorten the text or the scene, or end its endless animation.")
 
 
-def _changing_samples(rows: Rows) -> tuple[Array, Array]:
-    """Per slot, the first and last sample between which it visibly changes."""
+def _changing_samples(rows: Columns) -> tuple[Integers, Integers]:
+    """Per instance, the first and last sample between which it visibly changes."""
     drawn = rows["shape"][:, :, 0] > 0
     # One spare line, so that a page of one sample needs no case of its own.
     changed = np.zeros(drawn.shape, bool)

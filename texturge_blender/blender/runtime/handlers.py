@@ -1,164 +1,117 @@
-"""What each of Blender's events means for the animated texts."""
+"""Pass Blender's events on to the runtime."""
 
-import threading
-from typing import Any
+import time
+from collections.abc import Callable
 
 import bpy
+from bpy.types import Depsgraph, Scene
 
-from ..read.timing import Clock
-from ..rig import mirror
-from ..tools import sound
-from . import edits, main_thread, parking, saving, surroundings, titles, undo
-from .title import Stale, Title
+from ..rig import long_texts
+from . import main_thread, saving
+from .runtime import evaluated, runtime
 
-_IDLE_SECONDS = 0.6
-_cleared: undo.Cleared = {}
-
-
-def _waiting(scene: Any, depsgraph: Any, clock: Clock) -> list[Title]:
-    """The titles that are seen or heard, and lack fresh rows."""
-    titles.mark_edited_settings()
-    answers, found = surroundings.now(scene), []
-    for title in list(titles.known.values()) if clock.renders else parking.awake(clock.frame, answers):
-        try:
-            if title.is_fresh(answers) and title.feed.is_ready(scene, clock):
-                continue
-            if title.text.evaluated_get(depsgraph).is_evaluated or (not clock.renders and sound.is_heard(title, scene)):
-                found.append(title)
-        except Exception:  # reported by the update that follows
-            found.append(title)
-    return found
+_IDLE_SECONDS = 0.6  # after the last edit, before tables are completed
+_TICK_SECONDS, _QUICK_TICK_SECONDS = 0.2, 0.002
 
 
-def _update(title: Title, scene: Any, depsgraph: Any, clock: Clock) -> None:
-    text = title.text
-    if not titles.is_animated(text):
-        return titles.doubt()
-    if text.data.is_editmode and not clock.renders:
-        return None
-    if not title.is_fresh(surroundings.now(scene)):
-        title.refresh(scene, depsgraph, viewing=not clock.renders, editing=not clock.playing)
-    return title.feed.supply(scene, clock._replace(playing=False, parks=False) if title.restless else clock)
+def _before_frame(scene: Scene, _depsgraph: Depsgraph | None) -> None:
+    if not runtime.is_paused and main_thread.is_current():
+        runtime.before_frame(scene)
 
 
-def show(scene: Any, depsgraph: Any, playing: bool) -> None:
-    """See that every title has fresh rows for the scene's frame."""
-    renders = depsgraph.mode == "RENDER"
-    clock = Clock.of(scene, renders, playing, parks=not renders and parking.suits(scene))
-    waiting = _waiting(scene, depsgraph, clock)
-    # The viewport must not take the table away from a render.
-    if (waiting or titles.in_doubt()) and (clock.renders or not bpy.app.is_job_running("RENDER")):
-        main_thread.run(lambda: _update_all(scene, depsgraph, clock))
+def _after_frame(scene: Scene, depsgraph: Depsgraph) -> None:
+    if not runtime.is_paused:
+        runtime.after_frame(scene, depsgraph)
 
 
-@titles.undisturbed()
-def _update_all(scene: Any, depsgraph: Any, clock: Clock) -> None:
-    for _ in range(2):  # an update may find that its text or rig is gone
-        if titles.in_doubt():
-            titles.search()
-        for title in _waiting(scene, depsgraph, clock):
-            titles.guarded(title, _update, scene, depsgraph, clock)
-        if not titles.in_doubt():
-            if not clock.renders:
-                sound.keep_in_step(scene, list(titles.known.values()))
-            break
+def _after_edit(scene: Scene, depsgraph: Depsgraph) -> None:
+    if not runtime.is_paused:
+        runtime.after_edit(scene, depsgraph)
+        runtime.last_edit = time.monotonic()
 
 
-def before_frame(scene: Any, _depsgraph: Any) -> None:
-    """Edits that a script made can be told from animation only before the frame is evaluated."""
-    if threading.current_thread() is threading.main_thread():
-        depsgraph = bpy.context.view_layer.depsgraph
-        if depsgraph is None:
-            before_render()
-        elif parking.moved_to != scene.frame_current_final:  # each view layer calls, and a move is no edit
-            edits.note(depsgraph, is_evaluated=False)
-            parking.move_on(scene)
-            # A script may have closed a text's eye. The window's playback reports the scene on every frame.
-            if depsgraph.id_type_updated("SCENE") and not getattr(bpy.context.screen, "is_animation_playing", False):
-                _mirror_views(depsgraph.view_layer)
+def _before_render(scene: Scene, _: object) -> None:
+    """Some edits by scripts are never reported, so a render reads everything."""
+    runtime.is_rendering = runtime.needs_search = True
+    runtime.read_all_again("a render began")
+    # The sound is mixed before the first frame.
+    if main_thread.is_current() and any(title.text.texturge.sounds for title in runtime.search()):
+        runtime.show(scene, evaluated(scene), playing=False)
 
 
-def after_frame(scene: Any, depsgraph: Any) -> None:
-    parking.note_evaluated(depsgraph)
-    if titles.busy or not (titles.known or titles.in_doubt()):
-        return
-    edits.note_retyping(depsgraph)
-    show(scene, depsgraph, playing=True)
+def _after_render(_scene: Scene, _: object) -> None:
+    runtime.is_rendering = False
 
 
-def after_edit(scene: Any, depsgraph: Any) -> None:
-    if titles.busy:
-        return
-    edits.note(depsgraph, is_evaluated=True)
-    titles.edits += 1
-    active = depsgraph.view_layer.objects.active
-    if titles.is_animated(active) and active.session_uid not in titles.known:
-        titles.doubt()
-    show(scene, depsgraph, playing=False)
-    _mirror_views(depsgraph.view_layer)
-    mirror.note_active(depsgraph.view_layer)
-    if titles.known and not bpy.app.background:
-        _cancel_idle()
-        bpy.app.timers.register(_when_idle, first_interval=_IDLE_SECONDS)
+def _after_import(_context: object, _: object) -> None:
+    runtime.needs_search = True
 
 
-def _mirror_views(view_layer: Any) -> None:
-    for title in list(titles.known.values()):
-        titles.guarded(title, lambda one: mirror.view_state(one.text, one.player.object, view_layer))
+def _tick() -> float:
+    """Only the main thread may register a timer, so this one always runs."""
+    expects_more = runtime.main_thread.work_off()
+    if expects_more or bpy.app.is_job_running("RENDER"):
+        return _QUICK_TICK_SECONDS
+    if runtime.last_edit is not None and time.monotonic() - runtime.last_edit > _IDLE_SECONDS:
+        runtime.last_edit = None
+        runtime.complete_tables(bpy.context.scene)
+    return _TICK_SECONDS
 
 
-def _when_idle() -> None:
-    """Complete the tables while nothing is being edited, so that playing and rendering find them ready."""
-    scene = bpy.context.scene
-    answers = surroundings.now(scene)
-    for title in [] if bpy.app.is_job_running("RENDER") else list(titles.known.values()):
-        titles.guarded(title, _complete_if_fresh, scene, answers)
+def _calling(method: Callable[[], None]) -> Callable[[object, object], None]:
+    def handler(_first: object, _second: object) -> None:
+        method()
+
+    return handler
 
 
-def _complete_if_fresh(title: Title, scene: Any, answers: surroundings.Answers) -> None:
-    if title.is_fresh(answers) and title.feed.is_ready(scene, Clock.of(scene, False, parks=True)):
-        title.feed.complete_if_small(scene)
+_HANDLERS: dict[str, Callable[..., None]] = {
+    "frame_change_pre": _before_frame,
+    "frame_change_post": _after_frame,
+    "depsgraph_update_post": _after_edit,
+    "render_init": _before_render,
+    **dict.fromkeys(("render_complete", "render_cancel"), _after_render),
+    "blend_import_post": _after_import,
+    "save_pre": _calling(saving.complete_all),
+    **dict.fromkeys(("load_pre", "load_post"), _calling(runtime.forget_file)),
+    **dict.fromkeys(("undo_pre", "redo_pre"), _calling(runtime.before_undo)),
+    **dict.fromkeys(("undo_post", "redo_post"), _calling(runtime.after_undo)),
+}
+_BLENDERS_WRITE = vars(bpy.types.BlendDataLibraries)["write"]
 
 
-def _cancel_idle() -> None:
-    if bpy.app.timers.is_registered(_when_idle):
-        bpy.app.timers.unregister(_when_idle)
-
-
-def before_render(scene: Any = None, _depsgraph: Any = None) -> None:
-    """Some edits by scripts are never reported, so a render trusts nothing."""
-    if threading.current_thread() is threading.main_thread() and not titles.is_trusting:
-        titles.doubt()
-        titles.mark(Stale.ALL)
-        if scene is not None and any(title.text.texturge.sounds for title in titles.searched()):
-            show(scene, titles.depsgraph_of(scene), playing=False)  # the sound is mixed before the first frame
-
-
-def before_save(_first: object = None, _second: object = None) -> None:
+def _write_library(*arguments: object, **options: object) -> None:
+    """`bpy.data.libraries.write` saves a file but calls no handler, so it is wrapped while Texturge is enabled."""
     saving.complete_all()
-
-
-def forget(_first: object = None, _second: object = None) -> None:
-    _cancel_idle()
-    titles.forget()
-
-
-def before_undo(_first: object = None, _second: object = None) -> None:
-    players = {title.player_uid for title in titles.known.values()}
-    forget()
-    titles.busy = True
-    _cleared.update(undo.clear_pointers([item for item in bpy.data.objects if item.session_uid in players]))
-
-
-def after_undo(_first: object = None, _second: object = None) -> None:
+    bpy.types.BlendDataLibraries.write = _BLENDERS_WRITE  # only Blender can bind its own method
     try:
-        undo.restore_pointers(_cleared)
+        bpy.data.libraries.write(*arguments, **options)
     finally:
-        _cleared.clear()
-        titles.busy = False
-    forget()
-    titles.search()
+        bpy.types.BlendDataLibraries.write = _write_library
 
 
-def doubt(_first: object = None, _second: object = None) -> None:
-    titles.doubt()
+_write_library.__doc__ = _BLENDERS_WRITE.__doc__
+
+
+def register() -> None:
+    for event, handler in _HANDLERS.items():
+        getattr(bpy.app.handlers, event).append(bpy.app.handlers.persistent(handler))
+    bpy.app.timers.register(_tick, first_interval=_TICK_SECONDS, persistent=True)
+    bpy.types.BlendDataLibraries.write = _write_library
+
+
+def leave_file() -> None:
+    """Before Texturge is disabled: the titles must go on playing, and long texts get their own settings back."""
+    saving.complete_all()
+    with runtime.paused():
+        long_texts.restore_all_but(())
+
+
+def unregister() -> None:
+    bpy.types.BlendDataLibraries.write = _BLENDERS_WRITE
+    if bpy.app.timers.is_registered(_tick):
+        bpy.app.timers.unregister(_tick)
+    for event, handler in _HANDLERS.items():
+        if handler in getattr(bpy.app.handlers, event):
+            getattr(bpy.app.handlers, event).remove(handler)
+    runtime.forget_file()

@@ -6,73 +6,72 @@ stalls a large scene, so it is done for all titles at once, and outlasts edits. 
 """
 
 import math
-from typing import Any, NamedTuple
+from collections.abc import Collection
+from typing import NamedTuple
 
 import bpy
+from bpy.types import Depsgraph, Scene
 
-from . import titles
-from .surroundings import Answers
+from .frame_cache import Clock
+from .scene_watch import Answers
 from .title import Title
 
 _MANY = 6
 _OBJECTS_PER_TITLE = 150  # a rebuild costs as much for these as parking one title saves in 100 frames
 
 
-class _Lull(NamedTuple):
-    """A stretch of frames in which only some titles need a look, unless anything changes."""
+class _Rest(NamedTuple):
+    """A stretch of frames in which all titles but the `active` ones are parked at rest."""
 
-    changes: int
     answers: Answers
     start: float
     end: float
-    awake: list[Title]
-
-    def covers(self, frame: float) -> bool:
-        return self.changes == titles.changes and self.start <= frame < self.end
+    active: list[Title]
 
 
-_lull = _Lull(-1, {}.items(), 0, 0, [])
-# The frame that titles were moved on to, until the viewport has taken that in.
-moved_to: float | None = None
-
-
-def suits(scene: Any) -> bool:
+def suits(scene: Scene, titles: int, objects: int) -> bool:
     """Any other scene or view layer on show would take each move for an edit."""
     context = bpy.context
-    if len(titles.known) < _MANY + titles.objects_seen // _OBJECTS_PER_TITLE or scene != context.scene:
+    if titles < _MANY + objects // _OBJECTS_PER_TITLE or scene != context.scene:
         return False
     windows = context.window_manager.windows
     return len(windows) < 2 or all(window.view_layer == context.view_layer for window in windows)
 
 
-def awake(frame: float, answers: Answers) -> list[Title]:
-    """All titles but those that are fresh and parked at rest."""
-    global _lull
-    if not (_lull.covers(frame) and _lull.answers == answers):
-        start, end, others = -math.inf, math.inf, []
-        for title in list(titles.known.values()):
-            low, high = title.player.resting
-            if low <= frame < high and not title.cues and title.is_fresh(answers):
-                start, end = max(start, low), min(end, high)
-            else:
-                others.append(title)
-        _lull = _Lull(titles.changes, answers, start, end, others)
-    return _lull.awake
+class Parking:
+    """Knows which titles need no look on a frame."""
 
+    def __init__(self) -> None:
+        self._rest: _Rest | None = None
+        self.moved_to: float | None = None  # the frame that titles were moved on to, until the viewport has it
 
-def move_on(scene: Any) -> None:
-    """Before the frame is evaluated, so that once is enough."""
-    global moved_to
-    frame = scene.frame_current_final
-    candidates = _lull.awake if _lull.covers(frame) else titles.known.values()
-    moving = [title for title in candidates if title.player.is_behind(frame)]
-    if moving and suits(scene) and not (titles.busy or titles.in_doubt() or bpy.app.is_job_running("RENDER")):
-        moved_to = frame
-        for title in moving:
-            titles.guarded(title, lambda one: one.player.move_to(frame))
+    def forget_rest(self) -> None:
+        """Call this whenever a title may have come, gone or changed."""
+        self._rest = None
 
+    def _rest_at(self, frame: float) -> _Rest | None:
+        rest = self._rest
+        return rest if rest and rest.start <= frame < rest.end else None
 
-def note_evaluated(depsgraph: Any) -> None:
-    global moved_to
-    if moved_to is not None and (depsgraph.mode == "RENDER" or depsgraph.view_layer == bpy.context.view_layer):
-        moved_to = None
+    def active(self, titles: Collection[Title], answers: Answers, clock: Clock) -> list[Title]:
+        """All titles but those that are current and parked at rest."""
+        rest = self._rest_at(clock.frame)
+        if rest is None or rest.answers != answers:
+            start, end, others = -math.inf, math.inf, []
+            for title in list(titles):
+                low, high = title.player.resting
+                if low <= clock.frame < high and not title.list_lengths and title.is_current(answers, clock):
+                    start, end = max(start, low), min(end, high)
+                else:
+                    others.append(title)
+            rest = self._rest = _Rest(answers, start, end, others)
+        return rest.active
+
+    def behind(self, titles: Collection[Title], frame: float) -> list[Title]:
+        """The parked titles that look different on `frame`."""
+        rest = self._rest_at(frame)
+        return [title for title in (rest.active if rest else titles) if title.player.is_behind(frame)]
+
+    def note_evaluated(self, depsgraph: Depsgraph) -> None:
+        if self.moved_to is not None and (depsgraph.mode == "RENDER" or depsgraph.view_layer == bpy.context.view_layer):
+            self.moved_to = None

@@ -6,15 +6,15 @@ one, and Blender crashes. So every pointer that Texturge maintains is cleared be
 if its owner was kept and its target is still there.
 """
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator, Mapping
 from typing import NamedTuple
 
 import bpy
 from bpy.types import ID, Mesh, Modifier, Object, Scene
 
 from .. import compat, rna
-from ..rig import objects
-from ..rig.node_builder import MARK
+from ..marks import is_generated
+from ..rig import convert, objects, sound
 
 # A custom property that no undo step holds, so that only a block that was kept still has it afterwards.
 _KEPT = "texturge_kept"
@@ -66,8 +66,9 @@ def _of_modifier(modifier: Modifier) -> Iterator[_Setting]:
 
 
 def _of_drivers(owner: Object) -> Iterator[_Setting]:
-    drivers = owner.animation_data.drivers if owner.animation_data else ()
-    for index, fcurve in enumerate(drivers):
+    if owner.animation_data is None:
+        return
+    for index, fcurve in enumerate(owner.animation_data.drivers):
         if fcurve.driver.variables:
             path = f"animation_data.drivers[{index}].driver.variables[0].targets[0]"
             yield from _properties(owner.path_resolve(path), path, "id")
@@ -77,9 +78,9 @@ def _of_text(text: Object) -> Iterator[_Setting]:
     yield from _properties(text.texturge, "texturge", "player", "blueprint")
     if modifier := objects.own_modifier(text):
         yield from _of_modifier(modifier)
-    if text.texturge.placement.pin != "none" and text.parent and text.parent.type == "CAMERA":
+    is_pinned = text.texturge.placement.pin != "none" and text.parent and text.parent.type == "CAMERA"
+    if is_pinned and text.matrix_parent_inverse.is_identity:  # clearing the parent resets that matrix
         yield from _properties(text, "", "parent")
-        yield from _of_drivers(text)
 
 
 def _of_generated(owner: Object) -> Iterator[_Setting]:
@@ -102,8 +103,10 @@ def _of_mesh(mesh: Mesh) -> Iterator[_Setting]:
 
 
 def _of_scene(scene: Scene) -> Iterator[_Setting]:
-    for strip in scene.sequence_editor.strips_all if scene.sequence_editor else ():
-        if strip.type == "SOUND" and strip.sound and MARK in strip.sound:
+    if scene.sequence_editor is None:
+        return
+    for strip in scene.sequence_editor.strips_all:
+        if sound.is_typing(strip):
             yield from _properties(strip, strip.path_from_id(), "sound")
 
 
@@ -111,17 +114,22 @@ def _maintained() -> Iterator[tuple[ID, Iterator[_Setting]]]:
     for item in bpy.data.objects:
         if item.library:
             continue
-        if objects.is_generated(item):
+        if is_generated(item):
             yield item, _of_generated(item)
         elif item.is_property_set("texturge"):
             yield item, _of_text(item)
-    # A linked title's mesh is given this file's materials in memory.
-    yield from ((mesh, _of_mesh(mesh)) for mesh in bpy.data.meshes if MARK in mesh)
+    # A linked title's mesh is given this file's materials in memory, and so is the mesh of a converted text.
+    for mesh in bpy.data.meshes:
+        if is_generated(mesh) or convert.CONVERTED in mesh:
+            yield mesh, _of_mesh(mesh)
     yield from ((scene, _of_scene(scene)) for scene in bpy.data.scenes if not scene.library)
 
 
-def clear_pointers(players: list[Object]) -> Cleared:
-    """`players` leave their collections. The next search for titles links them again."""
+def clear_pointers(players: Collection[int], first_meshes: Mapping[int, int]) -> Cleared:
+    """The arguments hold session_uids. `players` leave their collections, until the next search for titles.
+
+    An object cannot be without a mesh, so one that was given another points at its entry in `first_meshes` meanwhile.
+    """
     cleared: Cleared = {}
     for owner, found in list(_maintained()):
         if settings := list(found):
@@ -129,10 +137,15 @@ def clear_pointers(players: list[Object]) -> Cleared:
         for setting in reversed(settings):
             if isinstance(setting.value, _Target):
                 setting.write(owner, None)
-    for player in players:
-        for collection in player.users_collection:
-            if collection.is_editable and not collection.override_library:
-                collection.objects.unlink(player)
+    meshes = {mesh.session_uid: mesh for mesh in bpy.data.meshes} if first_meshes else {}
+    for item in bpy.data.objects:
+        if first := meshes.get(first_meshes.get(item.session_uid, 0)):
+            cleared.setdefault(item.session_uid, []).extend(_properties(item, "", "data"))
+            item[_KEPT], item.data = True, first
+        if item.session_uid in players:
+            for collection in item.users_collection:
+                if collection.is_editable and not collection.override_library:
+                    collection.objects.unlink(item)
     if players:
         for scene in bpy.data.scenes:
             for view_layer in scene.view_layers:
@@ -157,7 +170,5 @@ def _restore(owner: ID, setting: _Setting, blocks: dict[int, ID]) -> None:
     struct = owner.path_resolve(setting.path) if setting.path else owner
     if value is None and setting.key == "node_group" and struct == owner.modifiers[0]:
         value = objects.first_group(owner)  # a modifier is known as Texturge's by its group
-    if value is None and setting.key == "sound":
-        owner.sequence_editor.strips.remove(struct)
-    elif value is not None and (setting.kind != "input" or setting.key in compat.input_identifiers(struct)):
+    if value is not None and (setting.kind != "input" or setting.key in compat.input_identifiers(struct)):
         setting.write(owner, value)

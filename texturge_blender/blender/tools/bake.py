@@ -1,124 +1,101 @@
 """Turn a title into one keyframed object per glyph."""
 
-from typing import Any
-
 import bmesh
 import bpy
 import numpy as np
+from bpy.types import ActionChannelbag, Collection, Material, Mesh, Object, Scene
 
-from ...core.drawing.rows import BLANK, Rows, allocate
 from ...core.model import limits
-from ...core.model.channels import Array
+from ...core.model.arrays import Flags, Floats, Frames, Integers
 from ...core.model.errors import TexturgeError
+from ...core.title.compiled import CompiledTitle
 from .. import rna
-from ..read.materials import read_materials
-from ..read.timing import frame_range
-from ..rig import materials, mirror
+from ..read.title import Purpose
+from ..rig import materials, objects
+from ..rig.columns import BLANK, Columns, allocate
+from ..rig.encoding import Encoder
 from ..rig.fill import SHAPE_ATTRIBUTE
+from ..rig.material_nodes import MaterialOptions
+from ..rig.object_data import share_object_data
 from ..rig.shading import LOCAL, column_name
-from ..runtime import saving, titles
+from ..runtime.recording import Recording
+from ..runtime.runtime import evaluated, runtime, scene_of
 from ..runtime.title import Title
 
 _TOLERANCE = 1e-4  # in em, or as a factor
 _PATHS = {"position": "location", "rotation": "rotation_quaternion", "scale": "scale"}
+_COLORS = ("tint", "veil", "rest")
 _CONSTANT, _LINEAR = 0, 1
 
 
-def losses(title: Title) -> list[str]:
+def losses(compiled: CompiledTitle) -> list[str]:
     """What the objects will lack, and what glTF will not carry."""
-    features = title.compiled.features
-    lost = {
+    features = compiled.features
+    is_lost = {
         "shear": "shear" in features.tracks,
-        "shadows": features.shadow,
-        "outlines": features.outline,
-        "plates, sweeps and the cursor": features.needs.quad,
+        "shadows": features.has_shadow,
+        "outlines": features.has_outline,
+        "plates, sweeps and the cursor": features.has_bars,
         "blur": "blur" in features.channels,
         "the mask": "mask" in features.channels,
         "changing characters": bool(features.needs.spares or features.needs.axis),
-        "modifiers": bool(mirror.user_modifiers(title.text)),
+        "modifiers": compiled.inputs.has_modifiers,
+        "camera cuts and zooms": compiled.inputs.camera_changes,
     }
-    notes = (
-        [f"Objects cannot carry {', '.join(names)}."] if (names := [name for name, on in lost.items() if on]) else []
-    )
+    notes = []
+    if lost := [name for name, on in is_lost.items() if on]:
+        notes.append(f"Objects cannot carry {', '.join(lost)}.")
     if features.channels & {"opacity", "color.a"}:
         notes.append("glTF and FBX carry no tint or partial opacity; a hidden glyph is scaled to nothing.")
     return notes
 
 
-def bake(title: Title, with_colors: bool) -> list[Any]:
+def bake(text: Object, with_colors: bool) -> list[Object]:
     """The objects hang from an empty that moves as the text does, in a new collection. The text is hidden."""
-    text, scene = title.text, titles.scene_of(title.text)
-    first, last = frame_range(title.timing, title.compiled.duration)
-    if np.isinf(title.compiled.moving).any():
-        first, last = min(first, scene.frame_start), max(last, scene.frame_end)
-    frames = np.arange(first, last + 1.0)
-    if len(frames) * title.compiled.slots > limits.BAKED_POSES:
-        raise TexturgeError(f"That is over {limits.BAKED_POSES:,} poses to key. Shorten the text or the scene.")
-    rows, compiled = _rows(title, scene, frames), title.compiled
-    rows["position"][..., 1] += (frames[:, None] - title.timing.start) * title.player.staging.roll
-    colors = [name for name in ("tint", "veil", "rest") if name in rows and with_colors]
-    worn = _materials(title, bool(colors))
-    meshes = _Meshes(title.shapes.holder.data, worn)
+    scene, title = scene_of(text), runtime.update(text)
+    with runtime.paused():
+        depsgraph = evaluated(scene)
+        encoder = title.update(scene, depsgraph, Purpose.OUTPUT).encoder
+        compiled = title.compiler.compile(scene, depsgraph, Purpose.OUTPUT)
+        frames = _frames(compiled, scene, encoder)
+        if compiled.inputs.is_per_frame:
+            columns = Recording(title, scene, depsgraph, frames).columns_at(frames)
+            encoder = title.update(scene, depsgraph, Purpose.OUTPUT).encoder
+        else:
+            columns = encoder.columns_at(frames)
+    if "rotation" not in columns:
+        columns |= allocate(("rotation",), len(frames), columns["shape"].shape[1], blank=True)
+    columns["position"][..., 1] += compiled.timing.seconds(frames)[:, None] * compiled.roll_speed
+    keyed = [name for name in (*_PATHS, *_COLORS) if name in columns and (with_colors or name in _PATHS)]
 
-    collection, root = bpy.data.collections.new(f"{text.name} Baked"), _root(text)
-    action = root.animation_data.action
-    strip = (action.layers[0] if action.layers else action.layers.new("Keys")).strips
-    strip = strip[0] if strip else strip.new(type="KEYFRAME")
-    made: list[Any] = []
-    collection.objects.link(root)
-    for part, place in zip(compiled.sections, compiled.places, strict=True):
-        seconds = title.timing.seconds(frames)
-        showing = (seconds >= part.shown[0] - 1e-6) & (seconds < part.shown[1] - 1e-6)
-        for slot, index in enumerate(part.run.drawn.tolist(), place.start):
-            name = f"{text.name} {len(made):03} {part.run.clusters[index]}"
-            glyph = bpy.data.objects.new(name, meshes[int(part.run.glyphs["shape"][index])])
-            glyph.parent, glyph.rotation_mode = root, "QUATERNION"
-            data = glyph.animation_data_create()
-            data.action, data.action_slot = action, action.slots.new("OBJECT", glyph.name)
-            own = {name: rows[name][:, slot] for name in (*_PATHS, *colors, "shape")}
-            drawn = showing & (own.pop("shape")[:, 0] > 0)
-            _key(glyph, strip.channelbag(data.action_slot, ensure=True), frames, own, drawn, part.run.em)
-            materials.share_object_data(text, glyph)
-            collection.objects.link(glyph)
-            made.append(glyph)
+    collection = bpy.data.collections.new(f"{text.name} Baked")
+    meshes = _Meshes(title.rig.shapes.holder.data, _materials(text, compiled, keyed))
+    made = _add_glyphs(title, encoder, {name: columns[name] for name in (*keyed, "shape")}, frames, meshes, collection)
     scene.collection.children.link(collection)
     text.hide_render = True
+    objects.leave_out_of_exports(text)
     for view_layer in (one for one in scene.view_layers if text.name in one.objects):
         text.hide_set(True, view_layer=view_layer)
     return made
 
 
-def _rows(title: Title, scene: Any, frames: Array) -> Rows:
-    rows = allocate((*_PATHS, "shape", *title.compiled.columns), len(frames), title.compiled.slots, blank=True)
-    if not title.restless:
-        return rows | title.feed.rows_at(frames)
-    with titles.undisturbed():
-        with saving.able_to_step(title, scene):
-            for index, frame in enumerate(saving.stepping(title, scene, frames)):
-                for name, column in title.feed.rows_at(np.array([frame])).items():
-                    if name in rows:
-                        rows[name][index, : column.shape[1]] = column[0, : rows[name].shape[1]]
-        title.refresh(scene, titles.depsgraph_of(scene))
-    return rows
+def _frames(compiled: CompiledTitle, scene: Scene, encoder: Encoder) -> Frames:
+    first, last = compiled.frame_range
+    if np.isinf(compiled.motion.moving).any():
+        first, last = min(first, scene.frame_start), max(last, scene.frame_end)
+    if (last - first + 1) * encoder.instances > limits.BAKED_POSES:
+        raise TexturgeError(f"That is over {limits.BAKED_POSES:,} poses to key. Shorten the text or the scene.")
+    return np.arange(first, last + 1.0)
 
 
-def _materials(title: Title, with_colors: bool) -> list[Any]:
-    """Where there is no instancer, the glyphs' materials read an object's custom properties."""
-    sources = [slot.material for slot in title.text.material_slots] or [None]
-    if not with_colors:
-        return sources
-    space = (tuple(title.text.data.texspace_location), tuple(title.text.data.texspace_size))
-    effects = ("tint",) if "tint" in title.compiled.columns else ()
-    options = materials.MaterialOptions(False, space, effects, None, title.feed.colors)
-    variants = materials.materials_for(title.text, read_materials(title.text), options, False)
-    return variants[len(sources) :] if "opacity" in title.compiled.features.channels else variants[: len(sources)]
+class _Meshes(dict[int, Mesh]):
+    """A mesh for each shape's number, made when it is first asked for."""
 
+    def __init__(self, shapes: Mesh, materials: list[Material | None]) -> None:
+        self._shapes = shapes
+        self._materials = materials
 
-class _Meshes(dict[int, Any]):
-    def __init__(self, shapes: Any, worn: list[Any]) -> None:
-        self._shapes, self._worn = shapes, worn
-
-    def __missing__(self, number: int) -> Any:
+    def __missing__(self, number: int) -> Mesh:
         whole = bmesh.new()
         whole.from_mesh(self._shapes)
         local, owner = whole.verts.layers.float_vector.new(LOCAL), whole.verts.layers.int[SHAPE_ATTRIBUTE]
@@ -129,12 +106,50 @@ class _Meshes(dict[int, Any]):
         mesh = self[number] = bpy.data.meshes.new("Glyph")
         whole.to_mesh(mesh)
         whole.free()
-        for material in self._worn:
+        for material in self._materials:
             mesh.materials.append(material)
         return mesh
 
 
-def _root(text: Any) -> Any:
+def _add_glyphs(
+    title: Title, encoder: Encoder, columns: Columns, frames: Frames, meshes: _Meshes, collection: Collection
+) -> list[Object]:
+    text, root = title.text, _root(title.text)
+    collection.objects.link(root)
+    action = root.animation_data.action
+    strips = (action.layers[0] if action.layers else action.layers.new("Keys")).strips
+    strip = strips[0] if strips else strips.new(type="KEYFRAME")
+    seconds = encoder.timing.seconds(frames)
+    made: list[Object] = []
+    for section, first in zip(encoder.motion.sections, encoder.firsts, strict=True):
+        run = section.run
+        showing = (seconds >= section.shown[0] - 1e-6) & (seconds < section.shown[1] - 1e-6)
+        for instance, index in enumerate(run.drawn.tolist(), first):
+            mesh = meshes[int(encoder.shapes.letters[run.glyphs["shape"][index]])]
+            glyph = bpy.data.objects.new(f"{text.name} {len(made):03} {run.clusters[index]}", mesh)
+            glyph.parent, glyph.rotation_mode = root, "QUATERNION"
+            data = glyph.animation_data_create()
+            data.action, data.action_slot = action, action.slots.new("OBJECT", glyph.name)
+            own = {name: column[:, instance] for name, column in columns.items()}
+            drawn = showing & (own.pop("shape")[:, 0] > 0)
+            _key(glyph, strip.channelbag(data.action_slot, ensure=True), frames, own, drawn, run.em)
+            share_object_data(text, glyph)
+            collection.objects.link(glyph)
+            made.append(glyph)
+    return made
+
+
+def _materials(text: Object, compiled: CompiledTitle, keyed: list[str]) -> list[Material | None]:
+    """Where there is no instancer, the glyphs' materials read an object's custom properties."""
+    if not set(keyed) & set(_COLORS):
+        return [slot.material for slot in text.material_slots] or [None]
+    effects = ("tint",) if "tint" in keyed else ()
+    options = MaterialOptions(False, compiled.texture_space, effects, None, compiled.inputs.colors)
+    variants, count = materials.materials_for(text, compiled.paints, options, False), len(compiled.paints)
+    return variants[count:] if "opacity" in compiled.features.channels else variants[:count]
+
+
+def _root(text: Object) -> Object:
     root = bpy.data.objects.new(f"{text.name} Baked", None)
     for name in ("parent", "parent_type", "parent_bone", "matrix_parent_inverse", "rotation_mode", "matrix_basis"):
         setattr(root, name, getattr(text, name))
@@ -153,7 +168,7 @@ def _root(text: Any) -> Any:
     return root
 
 
-def _needed(values: Array, forced: Array, tolerance: float) -> Array:
+def _needed(values: Floats, forced: Flags, tolerance: float) -> Integers:
     """Which samples must be keys, for straight lines between the keys to pass near all of them."""
     kept, places = forced.copy(), np.arange(len(values))
     kept[[0, -1]] = True
@@ -166,12 +181,12 @@ def _needed(values: Array, forced: Array, tolerance: float) -> Array:
         kept |= (errors == worst) & (errors > tolerance)
 
 
-def _key(glyph: Any, bag: Any, frames: Array, columns: dict[str, Array], drawn: Array, em: float) -> None:
+def _key(glyph: Object, bag: ActionChannelbag, frames: Frames, columns: Columns, drawn: Flags, em: float) -> None:
     # While it is hidden it waits in the nearest pose that shows.
     shown = np.flatnonzero(drawn)
-    nearest = (
-        shown[np.minimum(np.searchsorted(shown, np.arange(len(frames))), len(shown) - 1)] if len(shown) else drawn * 0
-    )
+    nearest = np.zeros(len(frames), np.intp)
+    if len(shown):
+        nearest = shown[np.minimum(np.searchsorted(shown, np.arange(len(frames))), len(shown) - 1)]
     steps = np.append(np.diff(drawn), False)
     for name, column in columns.items():
         values = column[nearest].astype(float) * (drawn[:, None] if name == "scale" else 1)
@@ -182,11 +197,12 @@ def _key(glyph: Any, bag: Any, frames: Array, columns: dict[str, Array], drawn: 
             glyph[column_name(name)] = [*values[0].tolist(), *BLANK["rest"]][:3]
         for index, curve in enumerate(values.T):
             tolerance = _TOLERANCE * (em if name == "position" else 1)
-            if np.ptp(curve) <= tolerance and (name, index) != ("position", 0):
+            if np.ptp(curve) > tolerance:
+                keys = _needed(curve, steps | np.roll(steps, 1), tolerance)
+            elif (name, index) == ("position", 0):  # so that every glyph is part of the animation
+                keys = np.zeros(1, int)
+            else:
                 continue
-            keys = (
-                _needed(curve, steps | np.roll(steps, 1), tolerance) if np.ptp(curve) > tolerance else np.zeros(1, int)
-            )
             points = bag.fcurves.new(path, index=index).keyframe_points
             points.add(len(keys))
             points.foreach_set("co", np.column_stack([frames[keys], curve[keys]]).ravel())

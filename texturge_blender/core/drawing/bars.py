@@ -1,46 +1,52 @@
 """Rectangles that go with the letters: plates, underlines, highlighter strokes and the typing cursor."""
 
-from typing import Any
+from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
 from ..animation.blend import laid_over, painted
 from ..animation.timeline import Timeline
-from ..model.channels import Array, States, value
+from ..model.arrays import Floats, Integers, Seconds, Values
+from ..model.channels import States, value
 from ..text.glyph_run import RIGHT_TO_LEFT, GlyphRun
 from ..text.markup import Passage
 from .features import Features
-from .rows import FLAT, SOLID, Draft, dressed
+from .rows import Rows
 
 # Bottom and top in cap heights, room at the sides in em, and the colour unless a layer gives one.
 _SWEEPS = {
     "underline": (-0.3, -0.21, 0.0, (1.0, 1.0, 1.0, 1.0)),
     "highlight": (-0.25, 1.2, 0.08, (1.0, 0.2, 0.05, 1.0)),
 }
-_GAP = 0.002  # em between the planes of plate, sweeps and shadow
+_NARROWEST = 1e-5  # a bar that is narrower is not drawn
 
 
-def _groups(run: GlyphRun, unit: str, passage: Passage | None = None) -> Array:
+def _groups(run: GlyphRun, unit: str, passage: Passage | None = None) -> Integers:
     """For each inked glyph, a number that rises from one bar to the next. The edges of tagged spans part bars too."""
     numbers = run.units("word" if unit == "word" else "line")[run.inked] + run.glyphs["line"][run.inked]
     edges = sorted(edge for mark in passage.of_kind("anim") for edge in (mark.start, mark.end)) if passage else []
     return np.unique(numbers + np.searchsorted(edges, run.starts[run.inked], side="right"), return_inverse=True)[1]
 
 
-def slot_counts(run: GlyphRun, passage: Passage, features: Features) -> list[int]:
-    """How many slots the plates, each sweep and the cursor take."""
+def bar_counts(run: GlyphRun, passage: Passage, features: Features) -> list[int]:
+    """How many plates there are, how many of each sweep, and whether a cursor."""
     look = features.settings.look
-    if not features.needs.quad or not len(run.inked):
+    if not features.has_bars or not len(run.inked):
         return []
-    plates = [1 if look.plate_unit == "text" else int(_groups(run, look.plate_unit).max()) + 1] if look.plate else []
-    sweeps = [int(_groups(run, "line", passage).max()) + 1 for _ in features.sweeps]
-    return plates + sweeps + [1] * ("cursor" in features.channels)
+    counts = []
+    if look.plate:
+        counts.append(1 if look.plate_unit == "text" else int(_groups(run, look.plate_unit).max()) + 1)
+    counts += [int(_groups(run, "line", passage).max()) + 1 for _ in features.sweeps]
+    if "cursor" in features.channels:
+        counts.append(1)
+    return counts
 
 
 class _Strips:
     """Inked glyphs in groups, each from left to right, with cells that leave no gaps within a group."""
 
-    def __init__(self, run: GlyphRun, groups: Array, joined: Array | None = None) -> None:
+    def __init__(self, run: GlyphRun, groups: Integers, joined: Integers | None = None) -> None:
         order = np.lexsort((run.glyphs["place"][run.inked], groups))
         self.glyphs, groups, self._count = run.inked[order], groups[order], len(run)
         self.firsts = np.flatnonzero(np.diff(groups, prepend=-1))
@@ -52,24 +58,24 @@ class _Strips:
         self.baseline = run.glyphs["origin"][self.glyphs[self.firsts], 1]
         self.backward = self.most((run.glyphs["flags"] & RIGHT_TO_LEFT == 0).astype(int))[0] == 0
 
-    def pick(self, values: Any) -> Array:
+    def pick(self, values: Values) -> Floats:
         values = np.atleast_2d(values)
         return np.broadcast_to(values, (len(values), self._count))[:, self.glyphs]
 
-    def total(self, picked: Array) -> Array:
+    def total(self, picked: Floats) -> Floats:
         return np.add.reduceat(picked * self.widths, self.firsts, axis=-1)
 
-    def mean(self, values: Any) -> Array:
+    def mean(self, values: Values) -> Floats:
         return self.total(self.pick(values)) / self.total(np.ones(1, np.float32))
 
-    def most(self, values: Any) -> Array:
+    def most(self, values: Values) -> Floats:
         return np.maximum.reduceat(self.pick(values), self.firsts, axis=1)
 
-    def ends(self, shift: Any) -> tuple[Array, Array]:
+    def ends(self, shift: Values) -> tuple[Floats, Floats]:
         moved = self.pick(shift)
         return (self.left + moved)[:, self.firsts], (self.right + moved)[:, self.lasts]
 
-    def around(self, weights: Any, shift: Any) -> tuple[Array, Array]:
+    def around(self, weights: Values, shift: Values) -> tuple[Floats, Floats]:
         """The stretch that the weighted glyphs would fill if they stood together."""
         picked, (left, right) = self.pick(weights), self.ends(shift)
         mass = np.maximum(self.total(picked), 1e-9)
@@ -78,28 +84,32 @@ class _Strips:
         return np.clip(middle - half, left, right), np.clip(middle + half, left, right)
 
 
-def _wiped(left: Array, right: Array, share: Any, backward: Any) -> tuple[Array, Array]:
+def _wiped(left: Floats, right: Floats, share: Values, backward: Values) -> tuple[Floats, Floats]:
     hidden = (right - left) * (1 - share)
     return left + hidden * backward, right - hidden * ~backward
 
 
-def _rectangle(
-    quad: int, sides: tuple[Any, ...], z: Any, color: list[Any], look: int = FLAT, share: Any = 1.0
-) -> Draft:
+def _rectangle(kind: str, sides: tuple[Values, ...], z: Values, color: list[Values]) -> Rows:
     left, right, bottom, top = sides
-    return {
-        "position": ((left + right) / 2, (bottom + top) / 2, z),
-        "scale": ((right - left) / 2, (top - bottom) / 2, 1.0),
-        "shape": [dressed(quad * (right - left > 1e-5), look, color[3])],
-        "tint": color[:3],
-        "veil": (share, 1 - color[3]),
-    }
+    return Rows(
+        kind,
+        position=((left + right) / 2, (bottom + top) / 2, z),
+        scale=((right - left) / 2, (top - bottom) / 2, 1.0),
+        opacity=color[3] * (right - left > _NARROWEST),
+        tint=tuple(color[:3]),
+        tint_factor=1.0,
+        is_unlit=True,
+    )
 
 
 class Bars:
-    def __init__(self, timeline: Timeline, features: Features, quad: int) -> None:
-        self._timeline, self._run, self._features, self._quad = timeline, timeline.run, features, quad
-        run, look = timeline.run, features.settings.look
+    """The bars of one section of a title."""
+
+    def __init__(self, timeline: Timeline, features: Features) -> None:
+        self._timeline = timeline
+        self._features = features
+        self._run = run = timeline.run
+        look = features.settings.look
         if look.plate:
             words = _groups(run, "word") if look.plate_unit == "spoken" else None
             self._plates = _Strips(run, _groups(run, look.plate_unit), words)
@@ -108,16 +118,16 @@ class Bars:
         if "cursor" in features.channels:
             self._carets = _carets(run)
 
-    def drafts(self, states: States, seconds: Array, shift: Any, back: Any) -> list[Draft]:
-        """`back` is the depth behind which there are no glyphs or shadows."""
-        gap = _GAP * self._run.em
-        drafts = [self._plate(states, seconds, shift, back - 3 * gap)] if self._features.settings.look.plate else []
-        drafts += [
-            self._sweep(name, states, shift, back - gap * (1 + (name == "highlight"))) for name in self._features.sweeps
-        ]
-        return [*drafts, self._cursor(states, seconds, shift)] if "cursor" in self._features.channels else drafts
+    def rows(self, states: States, seconds: Seconds, shift: Values, back: Values) -> Iterator[Rows]:
+        """`back` is the depth behind which there are no glyphs."""
+        if self._features.settings.look.plate:
+            yield self._plate(states, seconds, shift, back)
+        for name in self._features.sweeps:
+            yield self._sweep(name, states, shift, back)
+        if "cursor" in self._features.channels:
+            yield self._cursor(states, seconds, shift)
 
-    def _plate(self, states: States, seconds: Array, shift: Any, z: Any) -> Draft:
+    def _plate(self, states: States, seconds: Seconds, shift: Values, z: Values) -> Rows:
         run, look, strips = self._run, self._features.settings.look, self._plates
         opacity = value(states, "opacity")
         alpha, (left, right) = strips.most(opacity), strips.ends(shift)
@@ -148,14 +158,13 @@ class Bars:
             bottom = bottom + excess * (strips.baseline > strips.baseline.min())
             top = top - excess * (strips.baseline < strips.baseline.max())
         left, right = _wiped(left - pad_x, right + pad_x, opened, backward)
-        planes = np.arange(alpha.shape[1]) % 7 * (_GAP * run.em / 8)
         color = [*look.plate_color[:3], look.plate_color[3] * alpha]
-        draft = _rectangle(self._quad, (left, right, bottom, top), z - planes, color)
-        half_width, half_height = (np.maximum(half, 1e-6) for half in draft["scale"][:2])
+        plate = _rectangle("plate", (left, right, bottom, top), z, color)
+        half_width, half_height = (np.maximum(half, 1e-6) for half in plate.scale[:2])
         radius = np.minimum(np.minimum(half_width, half_height), look.plate_radius * run.em)
-        return {**draft, "corner": (radius / half_width, radius / half_height)}
+        return replace(plate, corner=(radius / half_width, radius / half_height))
 
-    def _sweep(self, name: str, states: States, shift: Any, z: Any) -> Draft:
+    def _sweep(self, name: str, states: States, shift: Values, z: Values) -> Rows:
         run, strips = self._run, self._swept
         low, high, room, usual = _SWEEPS[name]
         left, right = strips.ends(shift)
@@ -163,9 +172,9 @@ class Bars:
         own = laid_over(painted("sweep_color", usual), {c: v for c, v in states.items() if c.startswith("sweep_color")})
         color = [strips.mean(own.get(f"sweep_color.{part}", usual[index])) for index, part in enumerate("rgb")]
         heights = (strips.baseline + side * run.cap_height for side in (low, high))
-        return _rectangle(self._quad, (*sides, *heights), z, [*color, strips.most(value(states, "opacity"))])
+        return _rectangle(name, (*sides, *heights), z, [*color, strips.most(value(states, "opacity"))])
 
-    def _cursor(self, states: States, seconds: Array, shift: Any) -> Draft:
+    def _cursor(self, states: States, seconds: Seconds, shift: Values) -> Rows:
         run = self._run
         opacity, cursor, shift = np.broadcast_arrays(
             *np.atleast_2d(value(states, "opacity"), value(states, "cursor"), shift), np.empty((len(seconds), len(run)))
@@ -175,10 +184,11 @@ class Bars:
         alpha = np.take_along_axis(cursor, last, 1) * np.where(typed > 0, np.take_along_axis(opacity, last, 1), waiting)
         x, y = self._carets[typed, 0] + np.take_along_axis(shift, last, 1), self._carets[typed, 1]
         sides = (x - 0.025 * run.em, x + 0.025 * run.em, y - 0.2 * run.cap_height, y + 1.15 * run.cap_height)
-        return {**_rectangle(self._quad, sides, 0.0, [0.0, 0.0, 0.0, alpha], SOLID, 0.0), "piece": [typed]}
+        bar = _rectangle("cursor", sides, 0.0, [0.0, 0.0, 0.0, alpha])
+        return replace(bar, tint_factor=0.0, is_unlit=False, piece=typed)  # in the letters' own material
 
 
-def _carets(run: GlyphRun) -> Array:
+def _carets(run: GlyphRun) -> Floats:
     """Where the cursor stands once 0, 1, 2 and more glyphs are typed."""
     inked, glyphs = run.inked, run.glyphs
     backward = (glyphs["flags"][inked] & RIGHT_TO_LEFT > 0)[:, None]

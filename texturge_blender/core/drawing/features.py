@@ -1,43 +1,40 @@
-"""What a title draws, known before any glyph is posed, and the extra shapes that it takes."""
+"""What a title draws, known before any glyph is posed."""
 
 import math
 import string
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from ..animation.animation import channels_of_animation
 from ..model import limits, signals
+from ..model.arrays import Floats, Integers
 from ..model.blueprint import Animation, Layer
-from ..model.channels import TRACK_OF, Array, channels_of
+from ..model.channels import TRACK_OF, channels_of
 from ..model.errors import TexturgeError
 from ..model.settings import Settings
 from ..text.glyph_run import cluster_starts
 
-BLURS = (0.008, 0.025, 0.06, 0.15)  # em; a card holds its glyph blurred by each of these
 _OUTLINE_STEPS, _AXIS_STEPS = 16, 32
-_FINEST_RUNG = 2.0**-9  # of an em or of an axis; a finer step does not show
+_FINEST_STEP = 2.0**-9  # of an em or of an axis; a finer step does not show
+THINNEST_STROKE = 1e-4  # em
 
 
 @dataclass(frozen=True)
-class ShapeNeeds:
-    """The shapes that are needed besides the text's own."""
+class AlternateNeeds:
+    """The outlines that are needed besides those of the text's own glyphs."""
 
     spares: tuple[str, ...] = ()  # characters that stand in for others
-    widths: tuple[float, ...] = ()  # of outlines, in em
-    pen: float = 0.0  # the width of a stroke: an outline that can be drawn in part, and narrower
-    cards: bool = False  # blurred pictures
-    quad: bool = False
-    axis: str = ""
+    axis: str = ""  # of a variable font
     amounts: tuple[float, ...] = ()  # along that axis
-    single: bool = False  # letters move one by one, so optional ligatures give way
 
 
 @dataclass(frozen=True, eq=False)
 class Alternates:
-    """Those shapes' numbers. Each table is indexed by the number of the shape that it varies."""
+    """Those outlines' numbers. Each array is indexed by the number of an outline."""
 
-    quad: int = 0
-    spares: dict[str, int] = field(default_factory=dict)  # by "style character"
-    tables: dict[str, Array] = field(default_factory=dict)  # middle, rings, strokes, cards, varied, advances
+    spares: dict[str, int]  # by "style character"
+    middles: Floats  # the x of its ink's middle
+    varied: Integers | None = None  # the outline at each amount along the axis
+    advances: Floats | None = None  # how much wider that makes the glyph
 
 
 def _reach(layer: Layer, channel: str) -> tuple[float, float]:
@@ -51,17 +48,17 @@ def _reach(layer: Layer, channel: str) -> tuple[float, float]:
 
 
 def _levels(layers: list[Layer], channel: str, steps: int) -> tuple[float, ...]:
-    """The values of a channel that get shapes of their own. Its rest value 0 is among them."""
+    """The values of a channel that get outlines of their own. Its rest value 0 is among them."""
     reaches = [_reach(layer, channel) for layer in layers]
     if len(set(reaches)) == 1 and reaches[0][0] == reaches[0][1]:
         return tuple(sorted({0.0, reaches[0][0]}))
     added = [reach for reach, layer in zip(reaches, layers, strict=True) if layer.blend == "additive"]
     low = min([0.0, *(low for low, _ in reaches)]) + sum(min(low, 0) for low, _ in added[1:])
     high = max([0.0, *(high for _, high in reaches)]) + sum(max(high, 0) for _, high in added[1:])
-    # On a ladder of powers of two, so that a small edit needs no new shapes.
+    # The step is a power of two, so that a small edit needs no new outlines.
     low, high = max(low, -1), min(high, 1)
-    rung = 2.0 ** math.ceil(math.log2(max((high - low) / steps, _FINEST_RUNG)))
-    return tuple(rung * number for number in range(math.floor(low / rung), math.ceil(high / rung) + 1))
+    step = 2.0 ** math.ceil(math.log2(max((high - low) / steps, _FINEST_STEP)))
+    return tuple(step * number for number in range(math.floor(low / step), math.ceil(high / step) + 1))
 
 
 def _moving(animations: list[Animation], channel: str) -> list[Layer]:
@@ -69,19 +66,16 @@ def _moving(animations: list[Animation], channel: str) -> list[Layer]:
     return [one for one in layers if any(c.channel == channel and not c.mute for c in one.curves)]
 
 
-def _outlines(resting: float, animations: list[Animation]) -> tuple[tuple[float, ...], float]:
-    """The widths that get rings, and the greatest width of all."""
+def _stroke_widths(resting: float, layers: list[Layer]) -> tuple[float, ...]:
+    widths = (resting + level for level in _levels(layers, "outline_width", _OUTLINE_STEPS))
+    return tuple(width for width in widths if width > THINNEST_STROKE)
 
-    def widths(layers: list[Layer]) -> tuple[float, ...]:
-        found = (resting + level for level in _levels(layers, "outline_width", _OUTLINE_STEPS))
-        return tuple(width for width in found if width > 1e-4)
 
-    # A pen that swells or narrows needs no rings, and many shapes would slow every frame. On top of a resting
-    # outline it is so thick that a stroke cuts the corners.
-    writing = _moving([one for one in animations if _moving([one], "write_on") and not resting], "outline_width")
-    pens = [layer for layer in writing if 0 <= (reach := _reach(layer, "outline_width"))[0] < reach[1]]
-    every = _moving(animations, "outline_width")
-    return widths([layer for layer in every if layer not in pens]), max(widths(every), default=0.0)
+def _pen_layers(animations: list[Animation]) -> list[Layer]:
+    """Those that swell or narrow an outline while it is being written on."""
+    writing = [animation for animation in animations if _moving([animation], "write_on")]
+    reaches = [(layer, _reach(layer, "outline_width")) for layer in _moving(writing, "outline_width")]
+    return [layer for layer, (least, most) in reaches if 0 <= least < most]
 
 
 def _clusters(text: str) -> list[str]:
@@ -91,47 +85,52 @@ def _clusters(text: str) -> list[str]:
 
 
 class Features:
+    """Which channels a title moves, and what is drawn besides its letters."""
+
     def __init__(self, animations: list[Animation], settings: Settings, has_cues: bool, counts: bool) -> None:
-        look, layers = settings.look, [layer for animation in animations for layer in animation.playing]
         self.settings = settings
+        look = settings.look
         self.channels = {tweak.channel for tweak in settings.tweaks}.union(*map(channels_of_animation, animations))
         if has_cues and settings.speech.mode != "off":
             self.channels.add("color.a")
         self.tracks = {TRACK_OF[channel].name for channel in self.channels}
 
-        widths, pen = _outlines(look.outline_width * look.outline, animations)
+        self.resting_width = look.outline_width if look.outline else 0.0
+        widening = _moving(animations, "outline_width")
+        # On top of a resting outline, a pen would be so thick that it cuts the corners.
+        pens = [] if self.resting_width else _pen_layers(animations)
+        # The widths that a whole outline takes, in em and in steps that are too fine to see.
+        self.stroke_widths = _stroke_widths(self.resting_width, [one for one in widening if one not in pens])
+        # The greatest width of an outline that is being written on.
+        self.pen_width = 0.0
+        if "write_on" in self.channels:
+            self.pen_width = max(_stroke_widths(self.resting_width, widening), default=0.0)
+
+        self.has_outline = bool(self.stroke_widths or self.pen_width)
+        self.has_shadow = look.shadow or "shadow_color.a" in self.channels
+        self.has_blur = "blur" in self.channels or (self.has_shadow and look.shadow_blur > 0)
+        self.sweeps = [name for name in ("highlight", "underline") if name in self.channels]
+        self.has_bars = look.plate or bool(self.sweeps) or "cursor" in self.channels
+        self.rolls_digits = counts and settings.counter.rolling
+        self.has_clip = "mask" in self.channels or self.rolls_digits
+
         self.alphabet = _clusters(next((layer.alphabet for layer in _moving(animations, "scramble")), ""))
         if len(self.alphabet) > limits.ALPHABET:
             raise TexturgeError(f"The scramble's alphabet has over {limits.ALPHABET} characters. Use fewer.")
-        cased = (twin for one in self.alphabet for twin in (one, one.upper(), one.lower()) if len(twin) == len(one))
-        spares = [*(cased if self.alphabet else string.ascii_letters), *string.digits] * ("scramble" in self.channels)
-        varied = _moving(animations, "font_axis")
-
-        self.shadow = look.shadow or "shadow_color.a" in self.channels
-        self.rolls = counts and settings.counter.rolling
-        self.sweeps = [name for name in ("highlight", "underline") if name in self.channels]
-        self.needs = ShapeNeeds(
-            spares=tuple(dict.fromkeys([*spares, *string.digits * counts])),
-            widths=widths,
-            pen=pen * ("write_on" in self.channels),
-            cards="blur" in self.channels or (self.shadow and look.shadow_blur > 0),
-            quad=look.plate or bool(self.sweeps) or "cursor" in self.channels,
-            axis=varied[0].axis if varied else "",
-            amounts=_levels(varied, "font_axis", _AXIS_STEPS) if varied else (),
-            single=bool(self.channels & {"letter_spacing", "scramble"})
-            or any(one.unit == "character" and (one.stagger or one.spread or one.vary) for one in layers),
+        self.needs = AlternateNeeds(self._spares(counts))
+        if varying := _moving(animations, "font_axis"):
+            self.needs = AlternateNeeds(self.needs.spares, varying[0].axis, _levels(varying, "font_axis", _AXIS_STEPS))
+        layers = (layer for animation in animations for layer in animation.playing)
+        # If so, optional ligatures are left out.
+        self.moves_letters_apart = bool(self.channels & {"letter_spacing", "scramble"}) or any(
+            layer.unit == "character" and (layer.stagger or layer.spread or layer.vary) for layer in layers
         )
-        self.outline = bool(self.needs.widths or self.needs.pen)
-        self.is_flat = self.shadow or look.outline or self.needs.quad  # anything is drawn in the unlit material
-        self.fades = bool(self.channels & {"opacity", "fill", "blur", "cursor", "write_on"}) or self.rolls
-        # The looks of core/rows.py that are drawn besides the solid one.
-        looks = {"fading": self.fades, "flat": look.outline or self.needs.quad, "flat-fading": self.is_flat}
-        self.looks = tuple(name for name, on in looks.items() if on)
-        # The columns that only shaders read, and that each material must be wired for.
-        wanted = {
-            "tint": bool(self.channels & {"color.a", "outline_color.a"}) or self.is_flat,
-            "clip": "mask" in self.channels or self.rolls,
-            "trim": self.needs.cards or self.needs.pen,
-            "corner": look.plate and look.plate_radius > 0,
-        }
-        self.effects = tuple(name for name, on in wanted.items() if on)
+
+    def _spares(self, counts: bool) -> tuple[str, ...]:
+        spares: list[str] = []
+        if "scramble" in self.channels:
+            cased = [twin for one in self.alphabet for twin in (one, one.upper(), one.lower()) if len(twin) == len(one)]
+            spares += cased or string.ascii_letters
+        if "scramble" in self.channels or counts:
+            spares += string.digits
+        return tuple(dict.fromkeys(spares))

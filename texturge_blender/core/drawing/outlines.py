@@ -1,12 +1,14 @@
-"""Outlines: what a layout hands over to be filled. Points are complex numbers, x + iy."""
+"""The outlines of glyphs, as a layout makes them. Points are complex numbers, x + iy."""
 
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, replace
-from typing import Any
+from functools import cached_property
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..model.channels import Array
+from ..model import fingerprint
+from ..model.arrays import Flags, Integers, Points
 
 FREE, VECTOR = 0, 2  # handle types; between two vector handles Blender draws one straight line
 
@@ -15,11 +17,11 @@ FREE, VECTOR = 0, 2  # handle types; between two vector handles Blender draws on
 class Contour:
     """A closed spline: rows of left handles, points and right handles, or for a polygon one row of points."""
 
-    points: Array
-    handle_types: Array | None = None
+    points: Points
+    handle_types: Integers | None = None
 
     @property
-    def corners(self) -> Array:
+    def corners(self) -> Points:
         return self.points[len(self.points) // 2]
 
     def moved(self, factor: complex, offset: complex) -> "Contour":
@@ -28,7 +30,7 @@ class Contour:
     def slanted(self, shear: float) -> "Contour":
         return replace(self, points=self.points + shear * self.points.imag)
 
-    def segments(self) -> tuple[Array, Array]:
+    def segments(self) -> tuple[Points, Flags]:
         """The four control points of each segment, and which segments are straight."""
         if self.handle_types is None:
             return np.stack([self.corners] * 2 + [np.roll(self.corners, -1)] * 2, 1), np.ones(len(self.corners), bool)
@@ -36,7 +38,7 @@ class Contour:
         straight = (self.handle_types[1] == VECTOR) & (np.roll(self.handle_types[0], -1) == VECTOR)
         return np.stack([corners, right, np.roll(left, -1), np.roll(corners, -1)], 1), straight
 
-    def polygon(self, steps: int) -> Array:
+    def polygon(self, steps: int) -> Points:
         """The points that Blender makes of it at a resolution of `steps`."""
         controls, straight = self.segments()
         t = np.arange(steps) / steps
@@ -55,40 +57,68 @@ class Part:
         return Part(tuple(contour.moved(factor, offset) for contour in self.contours), self.material)
 
 
+class Solid(NamedTuple):
+    """How a text's outlines are made into letters. Lengths are in the text's units."""
+
+    resolution: int = 12  # straight pieces for each curved segment
+    offset: float = 0.0  # how far the outline is moved outward
+    bevel: float = 0.0  # how far a bevel reaches beyond that
+    depth: float = 0.0  # how far the letters reach in front of and behind their plane
+    stamp: str = ""  # of these and of every other setting that the letters' meshes depend on
+
+
+def moved_right(polygon: Points, distance: float) -> Points:
+    """Each side moved to its right, with sharp corners, as Blender offsets a curve."""
+    polygon = polygon[polygon != np.roll(polygon, 1)]
+    leaving = np.roll(polygon, -1) - polygon
+    normal = -1j * leaving / np.abs(leaving)
+    before = np.roll(normal, 1)
+    return polygon + distance * (normal + before) / np.maximum(1 + (normal * before.conj()).real, 1e-3)
+
+
+def _moved_outward(polygon: Points, distance: float) -> Points:
+    is_clockwise = (polygon.conj() * np.roll(polygon, -1)).imag.sum() < 0
+    return moved_right(polygon, -distance if is_clockwise else distance)
+
+
 @dataclass(frozen=True, eq=False)
-class Sheet:
-    """A flat mesh that needs no filling."""
+class Outline:
+    """What one glyph draws, about its own origin."""
 
-    points: Array
-    faces: Any
-    material: int = 0
-    # Per point, for shaders: its pixel in the cards' picture, and how far along its stroke it lies.
-    notes: Array | None = None
+    parts: tuple[Part, ...]
 
+    @cached_property
+    def stamp(self) -> str:
+        """Equal for outlines that are drawn alike."""
+        contours = [contour for part in self.parts for contour in part.contours]
+        return fingerprint.of(
+            [(part.material, len(part.contours)) for part in self.parts],
+            *(contour.points.astype(np.complex64) for contour in contours),
+            *(contour.handle_types for contour in contours),
+        )
 
-Shape = tuple[Part, ...] | Sheet
+    def bounds(self, solid: Solid) -> tuple[float, float, float, float]:
+        """Left, bottom, right and top of the letter."""
+        polygons = [contour.polygon(solid.resolution) for part in self.parts for contour in part.contours]
+        if solid.offset or solid.bevel:
+            distances = {solid.offset, solid.offset + solid.bevel}
+            polygons = [_moved_outward(polygon, distance) for polygon in polygons for distance in distances]
+        if not any(map(len, polygons)):
+            return 0.0, 0.0, 0.0, 0.0
+        points = np.concatenate(polygons)
+        return points.real.min(), points.imag.min(), points.real.max(), points.imag.max()
 
 
 class Catalogue:
-    """A title's distinct shapes, each about its own origin. Shape n is `shapes[n - 1]`."""
+    """The distinct outlines of a text in one style, numbered from 1."""
 
     def __init__(self) -> None:
-        self.shapes: list[Shape] = []
-        self._numbers: dict[Hashable, int] = {}
-        self.restyle("")
-
-    def restyle(self, style: str) -> None:
-        """From here on, the text's settings are those that `style` names."""
-        self.style = style
+        self.outlines: dict[int, Outline] = {}
         self.memory: dict[Hashable, Any] = {}  # what a layout keeps from one edit to the next
+        self._numbers: dict[Hashable, int] = {}
 
-    def number(self, key: Hashable, make: Callable[[], Shape]) -> int:
-        number = self._numbers.get((self.style, key))
-        if number is None:
-            self.shapes.append(make())
-            number = self._numbers[self.style, key] = len(self.shapes)
-        return number
-
-    def parts(self, number: int) -> tuple[Part, ...]:
-        shape = self.shapes[number - 1]
-        return () if isinstance(shape, Sheet) else shape
+    def number(self, key: Hashable, make: Callable[[], tuple[Part, ...]]) -> int:
+        if key not in self._numbers:
+            self.outlines[len(self.outlines) + 1] = Outline(make())
+            self._numbers[key] = len(self.outlines)
+        return self._numbers[key]

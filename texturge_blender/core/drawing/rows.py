@@ -1,78 +1,68 @@
-"""Rows: what the player needs in order to draw one instance at one time.
+"""Rows: what is drawn, where, and in which paint. This is the one definition that every back end reads."""
 
-position, rotation (a quaternion), scale, and a shear that is applied first
-shape: a shape's number times LOOKS, plus its look; 0 draws nothing
-tint, and veil: the tint's share, and 1 - opacity
-rest: where the glyph rests and its angle there, for texture coordinates
-clip: (a, b, c); a point (x, y) of the shape shows where |ax + by + c| <= 1
-trim: the blur, counted in a card's pictures, and the shares of a stroke's length and width that are not drawn
-corner: a plate's corner radius, as shares of its half width and half height
-piece: changes when the pose jumps, so that motion blur sees two objects and leaves no streak
-"""
-
-from typing import Any
+from dataclasses import dataclass
 
 import numpy as np
 
-from ..model.channels import Array
+from ..model.arrays import Floats, Values
 
-# Column name to an array of (times, slots, width).
-Rows = dict[str, Array]
-# Column name to its components, which broadcast to (times, slots). A column that is left out is blank.
-Draft = dict[str, Any]
-
-WIDTHS = {
-    "position": 3,
-    "rotation": 4,
-    "scale": 3,
-    "shear": 2,
-    "shape": 1,
-    "piece": 1,
-    "tint": 3,
-    "veil": 2,
-    "rest": 3,
-    "clip": 3,
-    "trim": 3,
-    "corner": 2,
-}
-SHADER_COLUMNS = ("tint", "veil", "rest", "clip", "trim", "corner")
-WHOLE_NUMBERS = ("shape", "piece")
-BLANK = {**{name: (0,) * width for name, width in WIDTHS.items()}, "rotation": (1, 0, 0, 0)}
-
-# Each shape exists in the text's material and in an unlit one, each solid and see-through.
-LOOKS = 4
-SOLID, FADING, FLAT, FLAT_FADING = range(LOOKS)
+# Of things at one depth, a later kind lies over an earlier one. A later glyph lies over an earlier one of its kind.
+KINDS = ("plate", "highlight", "underline", "outline shadow", "shadow", "outline", "cursor", "letter")
+NO_ROTATION = (1.0, 0.0, 0.0, 0.0)
 
 
-def allocate(columns: tuple[str, ...], times: int, slots: int, blank: bool = False) -> Rows:
-    # One block for all columns: the system hands that over in less time than it takes to fill.
-    ends = np.cumsum([WIDTHS[name] * times * slots for name in columns])
-    rows = {}
-    for name, part in zip(columns, np.split(np.empty(ends[-1], np.float32), ends[:-1]), strict=True):
-        rows[name] = part.view(np.int32 if name in WHOLE_NUMBERS else np.float32).reshape(times, slots, WIDTHS[name])
-        if blank:
-            rows[name][:] = BLANK[name]
-    return rows
+@dataclass(frozen=True, slots=True)
+class Rows:
+    """Things of one kind over some times. Each value broadcasts to (times, things).
 
+    A thing is a glyph, or a bar: the square from -1 to 1. It is sheared, scaled, rotated and then moved to its place in
+    the text's space. Its colour is `tint` mixed into its material's by `tint_factor`, in linear Rec.709.
+    """
 
-def dressed(shape: Any, look: int, alpha: Any, is_soft: Any = False) -> Array:
-    """The shape column for `shape` in the SOLID or the FLAT look, or that look's see-through twin."""
-    return (shape * np.int32(LOOKS) + (np.int32(look) + ((alpha < 1) | is_soft))) * ((shape > 0) & (alpha > 0))
+    kind: str
+    position: tuple[Values, ...]
+    scale: tuple[Values, ...]
+    rotation: tuple[Values, ...] = NO_ROTATION  # a quaternion, w first
+    shear: tuple[Values, ...] = (0.0, 0.0)  # x by y, and y by x
+    outline: Values | None = None  # the number of the glyph's outline, where 0 draws nothing; None for a bar
+    opacity: Values = 1.0
+    tint: tuple[Values, ...] = (0.0, 0.0, 0.0)
+    tint_factor: Values = 0.0
+    is_unlit: bool = False  # in plain colour, and not in the text's material
+    blur: Values = 0.0  # the standard deviation of a Gaussian blur, in em
+    # If it is set, a band of this width in em is drawn around the letter, and not the letter itself.
+    stroke_width: Values | None = None
+    stroke_end: Values = 1.0  # the part of each contour's length that has its band
+    clip: tuple[Values, ...] = (0.0, 0.0, 0.0)  # (a, b, c): a point of the outline shows where |ax + by + c| <= 1
+    corner: tuple[Values, ...] = (0.0, 0.0)  # a bar's corner radius, as parts of its half width and half height
+    rest: tuple[Values, ...] = (0.0, 0.0, 0.0)  # x, y and angle of the glyph at rest, for texture coordinates
+    piece: Values = 0  # changes where the pose jumps, so that motion blur leaves no streak
 
+    def drawn(self, times: int) -> Floats:
+        """Every value that shows, of shape (times, things, values). A thing that is not drawn has zeros."""
+        outline = 1 if self.outline is None else self.outline
+        width = 0.0 if self.stroke_width is None else self.stroke_width
+        amounts = (outline, self.opacity, self.tint_factor, self.blur, width, self.stroke_end)
+        vectors = (self.position, self.scale, self.rotation, self.shear, self.tint, self.clip, self.corner)
+        each = np.broadcast_arrays(np.empty((times, 1)), *amounts, *(part for vector in vectors for part in vector))
+        values = np.stack(each[1:], axis=2, dtype=np.float32)
+        values[(values[..., 0] == 0) | (values[..., 1] <= 0)] = 0
+        return values + 0  # -0.0 becomes 0.0
 
-def matrices(rows: Rows) -> Array:
-    """Each row's transform, as (times, slots, 4, 4)."""
-    size = rows["shape"].shape[:2]
-    w, x, y, z = np.moveaxis(rows.get("rotation", np.broadcast_to(BLANK["rotation"], (*size, 4))), 2, 0)
-    turn = [
-        [1 - 2 * (y * y + z * z), 2 * (x * y - z * w), 2 * (x * z + y * w)],
-        [2 * (x * y + z * w), 1 - 2 * (x * x + z * z), 2 * (y * z - x * w)],
-        [2 * (x * z - y * w), 2 * (y * z + x * w), 1 - 2 * (x * x + y * y)],
-    ]
-    shear = np.tile(np.eye(3), (*size, 1, 1))
-    if "shear" in rows:
-        shear[..., 0, 1], shear[..., 1, 0] = np.moveaxis(rows["shear"], 2, 0)
-    result = np.tile(np.eye(4), (*size, 1, 1))
-    result[..., :3, :3] = (np.moveaxis(np.array(turn), (0, 1), (2, 3)) * rows["scale"][..., None, :]) @ shear
-    result[..., :3, 3] = rows["position"]
-    return result
+    def matrices(self, times: int, things: int) -> Floats:
+        """Each thing's transform, of shape (times, things, 4, 4)."""
+        w, x, y, z = self.rotation
+        turn = [
+            [1 - 2 * (y * y + z * z), 2 * (x * y - z * w), 2 * (x * z + y * w)],
+            [2 * (x * y + z * w), 1 - 2 * (x * x + z * z), 2 * (y * z - x * w)],
+            [2 * (x * z - y * w), 2 * (y * z + x * w), 1 - 2 * (x * x + y * y)],
+        ]
+        result = np.zeros((times, things, 4, 4))
+        for axis, row in enumerate(turn):
+            across, up, forward = (entry * factor for entry, factor in zip(row, self.scale, strict=True))
+            result[..., axis, 0] = across + up * self.shear[1]
+            result[..., axis, 1] = up + across * self.shear[0]
+            result[..., axis, 2] = forward
+            result[..., axis, 3] = self.position[axis]
+        result[..., 3, 3] = 1
+        return result

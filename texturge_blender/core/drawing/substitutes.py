@@ -1,7 +1,7 @@
-"""Which shape each glyph shows: its own, a random one, a counter's digit, or one further along a font's axis."""
+"""Which outline each glyph shows: its own, a random one, a counter's digit, or one further along a font's axis."""
 
 import string
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -9,25 +9,23 @@ from ..animation import seeded
 from ..animation.counting import Number
 from ..animation.timeline import Timeline
 from ..model import signals
-from ..model.channels import EPSILON, Array, States, value
+from ..model.arrays import Flags, Floats, Integers, Seconds, Values
+from ..model.channels import EPSILON, States, value
 from .features import Alternates, Features
 
 _SCRAMBLE_STREAM = 7
+_FEWEST_CHOICES = 10
 _RANDOM = 1021  # how many random numbers a scramble cycles through
 
 
 class Substitute(NamedTuple):
-    """One shape per glyph. A rolling counter has two faces."""
+    """The outline that each glyph shows. A rolling counter shows two at once."""
 
-    shape: Any
-    x: Any = 0.0  # offset in the glyph's own space
-    y: Any = 0.0
-    opacity: Any = 1.0
-    masked: Any = False
-
-
-def nearest(levels: tuple[float, ...], values: Any) -> Array:
-    return np.searchsorted(np.convolve(levels, (0.5, 0.5))[1:-1], values)
+    outline: Values
+    x: Values = 0.0  # offset in the glyph's own space
+    y: Values = 0.0
+    opacity: Values = 1.0
+    masked: Values = False
 
 
 def _choices(cluster: str, alphabet: list[str]) -> list[str]:
@@ -43,6 +41,8 @@ def _choices(cluster: str, alphabet: list[str]) -> list[str]:
 
 
 class Substitutes:
+    """Chooses the outlines for one section of a title."""
+
     def __init__(
         self, timeline: Timeline, numbers: tuple[Number, ...], features: Features, alternates: Alternates
     ) -> None:
@@ -60,52 +60,52 @@ class Substitutes:
     def _prepare_scramble(self) -> None:
         kinds = list(zip(self._run.glyphs["style"].tolist(), self._run.clusters, self._own.tolist(), strict=True))
         pools: dict[tuple[int, str, int], tuple[int, int]] = {}
-        shapes: list[int] = []
-        middle = self._alternates.tables["middle"]
-        for style, cluster, shape in dict.fromkeys(kinds):
-            pool = self._spares(style, _choices(cluster, self._features.alphabet)) if shape else []
+        outlines: list[int] = []
+        middle = self._alternates.middles
+        for style, cluster, outline in dict.fromkeys(kinds):
+            pool = self._spares(style, _choices(cluster, self._features.alphabet)) if outline else []
             # Those of a like width keep the word's rhythm.
-            pool = sorted(pool, key=lambda spare: abs(middle[spare] - middle[shape]))[: max(len(pool) // 2, 10)] or [
-                shape
-            ]
-            pools[style, cluster, shape] = (len(shapes), len(pool))
-            shapes += pool
-        self._pool = np.array(shapes, np.int32)
+            pool.sort(key=lambda spare: abs(middle[spare] - middle[outline]))
+            pool = pool[: max(len(pool) // 2, _FEWEST_CHOICES)] or [outline]
+            pools[style, cluster, outline] = (len(outlines), len(pool))
+            outlines += pool
+        self._pool = np.array(outlines, np.int32)
         self._first, self._size = np.array([pools[kind] for kind in kinds], np.intp).reshape(-1, 2).T
         self._random = seeded.uniform(_SCRAMBLE_STREAM, np.arange(_RANDOM)).astype(np.float32)
         self._seed = (seeded.uniform(_SCRAMBLE_STREAM + 1, self._run.starts) * _RANDOM).astype(np.intp)
 
-    def __call__(self, states: States, seconds: Array) -> list[Substitute]:
+    def __call__(self, states: States, seconds: Seconds) -> list[Substitute]:
         """It adds the width that a font axis gains to the letter spacing in `states`."""
-        faces = self._count(states, seconds) if self._numbers else [Substitute(self._own)]
-        if self._features.rolls and len(faces) == 1:
-            faces.append(Substitute(self._own * 0))
+        shown = self._count(states, seconds) if self._numbers else [Substitute(self._own)]
+        if self._features.rolls_digits and len(shown) == 1:
+            shown.append(Substitute(self._own * 0))
         if "scramble" in states:
-            faces[0] = faces[0]._replace(shape=self._scramble(states["scramble"], seconds, faces[0].shape))
+            shown[0] = shown[0]._replace(outline=self._scramble(states["scramble"], seconds, shown[0].outline))
         if self.swaps:  # a stand-in is centred where the glyph's own ink is
-            middle = self._alternates.tables["middle"]
-            faces = [face._replace(x=face.x + (middle[self._own] - middle[face.shape])) for face in faces]
-        if "font_axis" in states and "varied" in self._alternates.tables:
-            levels, tables = self._features.needs.amounts, self._alternates.tables
+            middle = self._alternates.middles
+            shown = [one._replace(x=one.x + (middle[self._own] - middle[one.outline])) for one in shown]
+        varied, advances = self._alternates.varied, self._alternates.advances
+        if "font_axis" in states and varied is not None and advances is not None:
+            levels = self._features.needs.amounts
             place = np.interp(states["font_axis"], levels, np.arange(len(levels)))
             step = np.rint(place).astype(np.intp)
-            faces = [face._replace(shape=tables["varied"][face.shape, step]) for face in faces]
+            shown = [one._replace(outline=varied[one.outline, step]) for one in shown]
             below = np.minimum(place.astype(np.intp), max(len(levels) - 2, 0))
-            less, more = (tables["advances"][self._own, np.minimum(below + up, len(levels) - 1)] for up in (0, 1))
+            less, more = (advances[self._own, np.minimum(below + up, len(levels) - 1)] for up in (0, 1))
             gained = (less + (more - less) * (place - below)).astype(np.float32)
             states["letter_spacing"] = value(states, "letter_spacing") + gained / self._run.em
-        return faces
+        return shown
 
-    def _scramble(self, rate: Any, seconds: Array, shape: Any) -> Array:
+    def _scramble(self, rate: Values, seconds: Seconds, outline: Values) -> Integers:
         starts, ends = zip(*self._timeline.busy, strict=True)
         clock = np.clip(seconds, min(starts), max(ends))[:, None]  # it stands still when all else does
         tick = ((clock + EPSILON) * np.ceil(rate) + 1e6).astype(np.intp)
         picks = self._random.take((tick + self._seed) % _RANDOM) * self._size
-        return np.where((rate > 0) & (shape > 0), self._pool.take(self._first + picks.astype(np.intp)), shape)
+        return np.where((rate > 0) & (outline > 0), self._pool.take(self._first + picks.astype(np.intp)), outline)
 
-    def _count(self, states: States, seconds: Array) -> list[Substitute]:
+    def _count(self, states: States, seconds: Seconds) -> list[Substitute]:
         size, counter = (len(seconds), len(self._run)), self._features.settings.counter
-        shapes = np.stack([np.broadcast_to(self._own, size), np.zeros(size, np.int32)])
+        outlines = np.stack([np.broadcast_to(self._own, size), np.zeros(size, np.int32)])
         x, rolled = np.zeros((2, *size), np.float32)
         now = seconds + self._timeline.origin
         for number, cells in self._numbers:
@@ -115,32 +115,32 @@ class Substitutes:
             whole, part = number.values(share, signals.at(counter.value, now) if number.driven else 0.0)
             if counter.rolling:
                 part = np.where(whole + part < 0, -part, part)
-                rolled[:, cells] = self._roll(number, np.abs(whole) - (part < 0), part % 1, cells, shapes)
+                rolled[:, cells] = self._roll(number, np.abs(whole) - (part < 0), part % 1, cells, outlines)
             else:
-                shapes[0, :, cells] = self._digits(number, np.abs(whole), cells)
-            shapes[0, :, cells.start] *= (whole < 0) | bool(number.units[0])
-            self._close_gap(number, cells, shapes.max(axis=0)[:, cells] > 0, x)
+                outlines[0, :, cells] = self._digits(number, np.abs(whole), cells)
+            outlines[0, :, cells.start] *= (whole < 0) | bool(number.units[0])
+            self._close_gap(number, cells, outlines.max(axis=0)[:, cells] > 0, x)
         if not counter.rolling:
-            return [Substitute(shapes[0], x)]
+            return [Substitute(outlines[0], x)]
         height = np.float32(1.2 * (self._run.ascent + self._run.descent))
         rolled = rolled * rolled * (3 - 2 * rolled)
         return [
-            Substitute(shapes[0], x, rolled * height, 1 - rolled * rolled, rolled > 0),
-            Substitute(shapes[1] * (rolled > 0), x, (rolled - 1) * height, rolled * (2 - rolled), True),
+            Substitute(outlines[0], x, rolled * height, 1 - rolled * rolled, rolled > 0),
+            Substitute(outlines[1] * (rolled > 0), x, (rolled - 1) * height, rolled * (2 - rolled), True),
         ]
 
-    def _digits(self, number: Number, size: Array, cells: slice) -> Array:
+    def _digits(self, number: Number, size: Integers, cells: slice) -> Integers:
         units, radices = np.array(number.units), np.array(number.radices)
         digits = np.array([self._spares(style, list(string.digits)) for style in self._run.glyphs["style"][cells]])
         shown = digits[np.arange(len(units)), size[:, None] // np.maximum(units, 1) % np.maximum(radices, 1)]
         return np.where(radices > 0, shown, self._own[cells]) * ((size[:, None] >= units) | (units <= number.padded))
 
-    def _roll(self, number: Number, size: Array, part: Array, cells: slice, shapes: Array) -> Array:
+    def _roll(self, number: Number, size: Integers, part: Floats, cells: slice, outlines: Integers) -> Floats:
         """Set the digits that are leaving and arriving, and return how far each cell has rolled."""
-        shapes[0, :, cells], shapes[1, :, cells] = (self._digits(number, size + up, cells) for up in (0, 1))
-        return part[:, None] * (shapes[0, :, cells] != shapes[1, :, cells])
+        outlines[0, :, cells], outlines[1, :, cells] = (self._digits(number, size + up, cells) for up in (0, 1))
+        return part[:, None] * (outlines[0, :, cells] != outlines[1, :, cells])
 
-    def _close_gap(self, number: Number, cells: slice, shown: Array, x: Array) -> None:
+    def _close_gap(self, number: Number, cells: slice, shown: Flags, x: Floats) -> None:
         """A sign and a prefix such as $ stay beside the first digit that shows."""
         left, signs = self._run.glyphs["origin"][cells, 0], int(not number.units[0])
         gap = left[signs + shown[:, signs:].argmax(axis=1)] - left[signs]

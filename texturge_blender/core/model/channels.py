@@ -1,13 +1,9 @@
 """The tracks and their channels: ten that pose and colour a glyph, and those of the effects."""
 
 from dataclasses import dataclass
-from typing import Any
-
-from numpy.typing import NDArray
 
 from .arrays import Values
 
-Array = NDArray[Any]
 # Channel name to values that broadcast to (times, glyphs). A channel that is missing is at rest.
 States = dict[str, Values]
 

@@ -14,7 +14,7 @@ from .signals import Amount
 
 # A switch is an amount too, and a choice is a text.
 ParameterValue = Amount | str | Color
-Values = dict[str, ParameterValue]
+ParameterValues = dict[str, ParameterValue]
 
 # The fields that can follow a keyed parameter. The others take its value at the start.
 _AMOUNTS = {"": ("weight", "angle"), "select": ("start", "end", "offset", "radius"), "vary": ()}
@@ -24,7 +24,7 @@ def spec_of(parameter: Parameter) -> Spec:
     return replace(VALUE_SPECS[parameter.kind], low=parameter.min, high=parameter.max)
 
 
-def checked(animation: Animation, given: Iterable[tuple[str, object]], place: str) -> Values:
+def checked(animation: Animation, given: Iterable[tuple[str, object]], place: str) -> ParameterValues:
     declared = {parameter.name.casefold(): parameter for parameter in animation.parameters}
     values = {}
     for name, item in given:
@@ -52,10 +52,10 @@ def names_for(name: str, declared: Iterable[str]) -> list[str]:
     return [full for full in declared if wanted in (full.casefold(), full.partition(".")[2].casefold())]
 
 
-def overrides(blueprint: Blueprint, given: Mapping[str, object]) -> Values:
+def overrides(blueprint: Blueprint, given: Mapping[str, object]) -> ParameterValues:
     """Checked values by "stage.name"."""
     declared = staged(blueprint)
-    values: Values = {}
+    values: ParameterValues = {}
     # A value for one stage wins over a value for all.
     for name, item in sorted(given.items(), key=lambda pair: str(pair[0]).partition(".")[0] in STAGES):
         if not names_for(name, declared):
@@ -76,7 +76,7 @@ def targets_of(layer: Layer) -> dict[str, Spec]:
     return found | dict.fromkeys(TARGETS, NUMBER)
 
 
-def bound(animation: Animation, values: Values, place: str = "") -> Animation:
+def bound(animation: Animation, values: ParameterValues, place: str = "") -> Animation:
     """The animation with `values`, or else its defaults, written into its layers."""
     values = {parameter.name: values.get(parameter.name, parameter.default) for parameter in animation.parameters}
     layers: list[Layer] = []
@@ -99,7 +99,7 @@ def _without_idle_curves(layer: Layer, below: list[Layer]) -> Layer:
     return replace(layer, curves=tuple(curves))
 
 
-def _bound_layer(layer: Layer, values: Values, place: str) -> Layer:
+def _bound_layer(layer: Layer, values: ParameterValues, place: str) -> Layer:
     valid = targets_of(layer)
     changes: dict[str, Any] = {"bind": (), "vary": list(layer.vary), "select": list(layer.select)}
     gains: dict[str, tuple[Any, ...]] = {}

@@ -1,132 +1,94 @@
-"""A whole title, ready to play: its sections, each in slots of its own while it shows."""
+"""A compiled title: outlines, paints, placement and rows. Every back end draws from this alone."""
 
-import functools
-import math
-from typing import NamedTuple
+from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
-from ..animation.bound_blueprint import BoundBlueprint
-from ..animation.sections import Section
-from ..animation.timeline import Timeline
-from ..drawing import rows
-from ..drawing.features import Alternates, Features
-from ..drawing.pose import Poser, slot_counts
-from ..model.channels import EPSILON, POSE_CHANNELS, REST, Array, value
-from ..model.errors import TexturgeError
-
-_KEPT_PARTS = 128  # that are kept compiled
-_MOST_SLOTS = 1_000_000
+from ..drawing.features import Features
+from ..drawing.outlines import Outline
+from ..drawing.paints import MaterialInputs
+from ..drawing.placement import Pin, pin_for
+from .inputs import TextureSpace, TitleInputs
+from .layout import Layout, LayoutRequest
+from .motion import Motion
+from .timing import Timing, frame_range
 
 
-class Event(NamedTuple):
-    seconds: float
-    kind: str  # glyph, stage, event or end
-    name: str  # the glyph's characters, the stage's name or the event's
-
-
+@dataclass(frozen=True, eq=False)
 class CompiledTitle:
-    def __init__(
-        self,
-        bound: BoundBlueprint,
-        sections: list[Section],
-        features: Features,
-        alternates: Alternates,
-        with_rest: bool,
-    ) -> None:
-        """`with_rest` adds each glyph's resting place, which materials need for texture coordinates."""
-        self.sections, self.features = sections, features
+    """`motion.rows` says which outline is drawn where, at any time."""
 
-        @functools.lru_cache(_KEPT_PARTS)
-        def poser(index: int) -> Poser:
-            section = sections[index]
-            return Poser(
-                Timeline(bound, section.run, section.passage, section.window), section.numbers, features, alternates
-            )
+    inputs: TitleInputs
+    request: LayoutRequest
+    layout: Layout
+    motion: Motion
+    hints: list[str]  # about what looks like a tag and is shown as typed
 
-        self._poser = poser
-        self._from, self._until = np.array([section.shown for section in sections]).T - EPSILON
-        self._is_whole = len(sections) == 1 and sections[0].shown == (-math.inf, math.inf)
-        self._share_slots()
+    @property
+    def outlines(self) -> dict[int, Outline]:
+        return self.layout.outlines
 
-        first, last = poser(0).timeline, poser(int(self._until.argmax())).timeline
-        self.duration = last.origin + last.duration
-        self.stages = {name: (first.origin + a, first.origin + b) for name, (a, b) in first.stages.items()}
-        # Outside these stretches of time nothing changes.
-        busy = [section.shown for section in sections if math.isfinite(sum(section.shown))]
-        for index in {0, len(sections) - 1}:
-            timeline, (start, end) = poser(index).timeline, sections[index].shown
-            busy += [(max(timeline.origin + a, start), min(timeline.origin + b, end)) for a, b in timeline.busy]
-            busy += [(edge, edge) for edge in (start, end) if math.isfinite(edge)]
-        self.busy = [(float(a), float(b)) for a, b in (*busy, *bound.keyed) if a <= b] or [(0.0, 0.0)]
-        self.moving = (min(a for a, _ in self.busy), max(b for _, b in self.busy))
+    @cached_property
+    def paints(self) -> tuple[MaterialInputs | None, ...]:
+        """The material for each index that a part of an outline has. Past the text's last, Blender uses the last."""
+        materials = self.inputs.materials or (None,)
+        highest = max((part.material for outline in self.outlines.values() for part in outline.parts), default=0)
+        return materials + materials[-1:] * (highest + 1 - len(materials))
 
-        wanted = {
-            "rotation": "rotation" in features.tracks or any(section.run.glyphs["angle"].any() for section in sections),
-            "shear": "shear" in features.tracks,
-            "veil": "tint" in features.effects or features.fades,
-            "rest": with_rest,
-            "piece": not self._is_whole or poser(0).has_jumps,
-            **{name: name in features.effects for name in ("tint", "clip", "trim", "corner")},
-        }
-        self.columns = tuple(name for name in rows.WIDTHS if wanted.get(name, True))
+    @cached_property
+    def pin(self) -> Pin | None:
+        settings = self.inputs.settings
+        runs = [section.run for section in self.motion.sections]
+        return pin_for(settings.placement, settings.look, runs, settings.flow.mode == "roll")
 
-    def _share_slots(self) -> None:
-        """Give each section the first stretch of slots that is free while it shows."""
-        self.places: list[slice] = []
-        taken: list[tuple[int, int, float]] = []
-        for section in self.sections:
-            taken = sorted(entry for entry in taken if entry[2] > section.shown[0])
-            size, start = sum(slot_counts(section.run, section.passage, self.features)), 0
-            for other_start, other_stop, _ in taken:
-                if start + size > other_start:
-                    start = max(start, other_stop)
-            if start + size > _MOST_SLOTS or len(taken) > 1000:
-                raise TexturgeError("Too much shows at once. Shorten the text, or let fewer cues or lines overlap.")
-            taken.append((start, start + size, section.shown[1]))
-            self.places.append(slice(start, start + size))
-        self.slots = max(own.stop for own in self.places)
+    @cached_property
+    def color_remarks(self) -> list[str]:
+        """Says so if the scene's view cannot show the colours that were chosen."""
+        settings = self.inputs.settings
+        if not settings.placement.exact_colors:
+            return []
+        chosen = [paint.color for paint in self.paints if paint] or [(1.0, 1.0, 1.0, 1.0)]
+        if settings.look.outline:
+            chosen.append(settings.look.outline_color)
+        if settings.look.plate:
+            chosen.append(settings.look.plate_color)
+        return self.inputs.colors.remarks(np.array(chosen)[:, :3])
 
-    def _showing(self, seconds: Array) -> list[int]:
-        return np.flatnonzero((self._from <= seconds[-1]) & (self._until > seconds[0])).tolist()
+    @property
+    def features(self) -> Features:
+        return self.motion.features
 
-    def rows(self, seconds: Array, with_pieces: bool = True) -> rows.Rows:
-        """The rows at each of the ascending `seconds`. Pieces matter only between samples."""
-        columns = tuple(name for name in self.columns if with_pieces or name != "piece")
-        result = rows.allocate(columns, len(seconds), self.slots, blank=not self._is_whole)
-        for index in self._showing(seconds):
-            times = slice(*np.searchsorted(seconds, (self._from[index], self._until[index])))
-            if times.stop > times.start:
-                own = {name: column[times, self.places[index]] for name, column in result.items()}
-                self._poser(index).write(own, seconds[times] - self.sections[index].window.origin)
-                if "piece" in own:  # the player multiplies it by the number of slots
-                    own["piece"][:] = (own["piece"] + 977 * index + 1) % (2**31 // max(self.slots, 1) - 1)
-        return result
+    @property
+    def timing(self) -> Timing:
+        return self.inputs.timing
 
-    def states_at(self, seconds: float) -> dict[str, Array]:
-        """The 25 channels of the pose, and those of the effects in use, with one value per glyph."""
-        names = [name for name in REST if name in POSE_CHANNELS or name in self.features.channels]
-        showing = self._showing(np.array([seconds]))
-        found: dict[str, list[Array]] = {name: [] for name in names}
-        for index, section in enumerate(self.sections):
-            own = np.array([seconds - section.window.origin])
-            states = self._poser(index).timeline.evaluate(own) if index in showing else {"opacity": 0.0}
-            for name, values in found.items():
-                values.append(np.broadcast_to(value(states, name), (1, len(section.run)))[0])
-        return {name: np.concatenate(values).astype(float) for name, values in found.items()}
+    @property
+    def em(self) -> float:
+        return self.layout.runs[0].em
 
-    def events(self) -> list[Event]:
-        found = []
-        for index, section in enumerate(self.sections):
-            timeline, run = self._poser(index).timeline, section.run
-            start = timeline.origin + (section.window.speech[0] if section.window.speech else 0)
-            reveals = np.maximum(timeline.origin + timeline.reveals, start).tolist()
-            stages = ((name, a) for name, (a, b) in timeline.stages.items() if b > a)
-            found += [Event(max(timeline.origin + a, start), "stage", name) for name, a in stages]
-            for mark in section.passage.of_kind("event") if len(run) else ():
-                is_last = mark.start == len(run.text) == len(section.passage.text)
-                if run.starts[0] <= mark.start < len(run.text) or is_last:
-                    at = min(run.glyphs_of(mark.start, mark.end).start, len(run) - 1)
-                    found.append(Event(reveals[at], "event", mark.value))
-            found += [Event(at, "glyph", cluster) for at, cluster in zip(reveals, run.clusters, strict=True)]
-        return [*sorted(found, key=lambda event: event.seconds), Event(self.duration, "end", "end")]
+    @property
+    def frame_range(self) -> tuple[int, int]:
+        """From its start through the first frame after its end."""
+        return frame_range(self.timing, self.motion.duration)
+
+    @property
+    def roll_speed(self) -> float:
+        """How fast all that the rows draw rises from the title's start on, in the text's units per second."""
+        flow = self.inputs.settings.flow
+        if flow.mode != "roll" or self.inputs.cues:
+            return 0.0
+        return flow.roll_speed * self.inputs.text.size
+
+    @property
+    def texture_space(self) -> TextureSpace:
+        """The text's own, unless tags, cues or shaping put the letters elsewhere than Blender does."""
+        inputs = self.inputs
+        inked = [run for run in self.layout.runs if len(run.inked)]
+        is_as_typed = self.request.contents == [inputs.text.content] and not self.request.asks_shaping
+        if is_as_typed or not inked or inputs.text.follows_curve or not inputs.has_auto_texture_space:
+            return inputs.texture_space
+        run, bounds = inked[0], np.array([one.bounds for one in inked])
+        low = np.array([*bounds[:, :2].min(axis=0), -run.depth]) - (0, run.descent, 0)
+        high = np.array([*bounds[:, 2:].max(axis=0), run.depth]) + (0, run.ascent - run.cap_height, 0)
+        return tuple(((low + high) / 2).tolist()), tuple(((high - low) / 2).tolist())

@@ -10,7 +10,7 @@ from ..model.arrays import Samples
 from ..model.errors import TexturgeError
 from ..model.settings import Sound
 from ..text import characters
-from .compiled import Event
+from .motion import Event
 
 RATE = 48_000
 _LONGEST = 5 * RATE  # of one glyph's sound

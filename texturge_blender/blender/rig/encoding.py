@@ -1,0 +1,204 @@
+"""Encode a compiled title's rows as the columns that the player's nodes and the shaders read."""
+
+import functools
+from typing import NamedTuple
+
+import numpy as np
+
+from ...core.drawing.features import THINNEST_STROKE, Features
+from ...core.drawing.pose import group_sizes
+from ...core.drawing.rows import Rows
+from ...core.model import fingerprint
+from ...core.model.arrays import Floats, Frames, Integers, Values
+from ...core.model.errors import TexturgeError
+from ...core.text.glyph_run import GlyphRun
+from ...core.title.compiled import CompiledTitle
+from .columns import BLURS, FLAT, SOLID, VARIANTS, WIDTHS, Columns, allocate
+
+_MOST_INSTANCES, _MOST_SECTIONS = 1_000_000, 1000  # at one time
+# A renderer has no order for things at one depth, so each kind lies a little behind the next. In em.
+_DEPTHS = {
+    "outline": -0.0015,
+    "shadow": -0.004,
+    "outline shadow": -0.0055,
+    "underline": -0.006,
+    "highlight": -0.008,
+    "plate": -0.01,
+}
+# Neighbours of one kind take turns among several planes, which span so many em.
+_GLYPH_PLANES, _GLYPH_SPAN = 61, 0.0009
+_PLATE_PLANES, _PLATE_STEP = 7, -0.00025
+_PIECES_PER_SECTION = 977  # so that a section does not continue the motion of the one before it
+
+
+class ShapeNumbers(NamedTuple):
+    """Which shape draws what. Each array is indexed by the number of an outline."""
+
+    total: int
+    letters: Integers
+    rings: Integers | None = None  # no ring, and then one for each of the stroke widths
+    strokes: Integers | None = None  # a band that shaders can cut short and narrow
+    cards: Integers | None = None  # a picture of the blurred letter
+    square: int = 0
+
+
+def has_unlit(features: Features) -> bool:
+    return features.has_shadow or features.settings.look.outline or features.has_bars
+
+
+def _fades(features: Features) -> bool:
+    return bool(features.channels & {"opacity", "fill", "blur", "cursor", "write_on"}) or features.rolls_digits
+
+
+def variants_of(features: Features) -> tuple[str, ...]:
+    """The variants of each shape that are drawn besides the solid one."""
+    is_used = {
+        "fading": _fades(features),
+        "flat": features.settings.look.outline or features.has_bars,
+        "flat-fading": has_unlit(features),
+    }
+    return tuple(name for name, used in is_used.items() if used)
+
+
+def effects_of(features: Features) -> tuple[str, ...]:
+    """The columns that only shaders read, and that each material must be wired for."""
+    look = features.settings.look
+    is_used = {
+        "tint": bool(features.channels & {"color.a", "outline_color.a"}) or has_unlit(features),
+        "clip": features.has_clip,
+        "trim": features.has_blur or features.pen_width > 0,
+        "corner": look.plate and look.plate_radius > 0,
+    }
+    return tuple(name for name, used in is_used.items() if used)
+
+
+def needs_rest(compiled: CompiledTitle) -> bool:
+    return any(paint.needs_rest for paint in compiled.paints if paint)
+
+
+def stamp_of(compiled: CompiledTitle, shapes: ShapeNumbers) -> str:
+    """A fingerprint of all that decides the columns. It is saved with the table."""
+    return fingerprint.of(compiled.motion.stamp, compiled.inputs.colors, needs_rest(compiled), *shapes[1:])
+
+
+@functools.lru_cache(64)
+def _glyph_depths(count: int, em: float) -> Floats:
+    planes = min(count, _GLYPH_PLANES)
+    return (np.arange(count) % planes * (_GLYPH_SPAN * em / planes)).astype(np.float32)
+
+
+class Encoder:
+    """Gives each thing that a title draws an instance of its own for as long as its section shows."""
+
+    def __init__(self, compiled: CompiledTitle, shapes: ShapeNumbers) -> None:
+        self.stamp = stamp_of(compiled, shapes)
+        self.motion = motion = compiled.motion
+        self.timing = compiled.timing
+        self.shapes = shapes
+        self._colors = compiled.inputs.colors
+        self._features = features = motion.features
+        self._has_solid_unlit = "flat" in variants_of(features)
+        self._sizes = [group_sizes(section.run, section.passage, features) for section in motion.sections]
+        self.firsts = self._first_instances()  # of each section
+        self.instances = max(first + sum(sizes) for first, sizes in zip(self.firsts, self._sizes, strict=True))
+
+        effects = effects_of(features)
+        is_used = {
+            "rotation": "rotation" in features.tracks or any(one.run.glyphs["angle"].any() for one in motion.sections),
+            "shear": "shear" in features.tracks,
+            "veil": "tint" in effects or _fades(features),
+            "rest": needs_rest(compiled),
+            "piece": motion.has_jumps,
+            **{name: name in effects for name in ("tint", "clip", "trim", "corner")},
+        }
+        self.names = tuple(name for name in WIDTHS if is_used.get(name, True))
+
+    def _first_instances(self) -> list[int]:
+        """Each section takes the first stretch of instances that is free while it shows."""
+        firsts = []
+        taken: list[tuple[int, int, float]] = []  # first, stop, and until when
+        for section, sizes in zip(self.motion.sections, self._sizes, strict=True):
+            taken = sorted(stretch for stretch in taken if stretch[2] > section.shown[0])
+            first, size = 0, sum(sizes)
+            for other_first, other_stop, _ in taken:
+                if first + size > other_first:
+                    first = max(first, other_stop)
+            if first + size > _MOST_INSTANCES or len(taken) > _MOST_SECTIONS:
+                raise TexturgeError("Too much shows at once. Shorten the text, or let fewer cues or lines overlap.")
+            taken.append((first, first + size, section.shown[1]))
+            firsts.append(first)
+        return firsts
+
+    def columns_at(self, frames: Frames, with_pieces: bool = True) -> Columns:
+        """Pieces matter only between samples."""
+        names = tuple(name for name in self.names if with_pieces or name != "piece")
+        columns = allocate(names, len(frames), self.instances, blank=not self.motion.is_always_shown)
+        for index, times, groups in self.motion.rows(self.timing.seconds(frames), "piece" in names):
+            run, first = self.motion.sections[index].run, self.firsts[index]
+            for size, rows in zip(self._sizes[index], groups, strict=True):
+                targets = {name: column[times, first : first + size] for name, column in columns.items()}
+                self._write(targets, rows, run, index)
+                first += size
+        if "tint" in columns:
+            columns["tint"] = self._colors.to_scene(columns["tint"])
+        return columns
+
+    def _write(self, targets: Columns, rows: Rows, run: GlyphRun, section: int) -> None:
+        size = targets["shape"].shape[1]
+        shape, trim = self._shape_and_trim(rows)
+        encoded = {
+            "position": (*rows.position[:2], rows.position[2] + self._depth_offsets(rows, run, size)),
+            "shape": (shape,),
+            "trim": trim,
+            "veil": (rows.tint_factor, 1 - rows.opacity),
+        }
+        if "piece" in targets:  # the player multiplies it by the number of instances
+            encoded["piece"] = ((rows.piece + _PIECES_PER_SECTION * section + 1) % (2**31 // self.instances - 1),)
+        leaves_out_spaces = rows.outline is not None and size != len(run)
+        for name, target in targets.items():
+            for index, values in enumerate(encoded.get(name) or getattr(rows, name)):
+                if leaves_out_spaces and getattr(values, "shape", ())[-1:] == (len(run),):
+                    values = values.take(run.drawn, axis=-1)
+                target[:, :, index] = values
+
+    def _depth_offsets(self, rows: Rows, run: GlyphRun, size: int) -> Values:
+        depth = _DEPTHS.get(rows.kind, 0.0) * run.em
+        if rows.outline is not None:
+            return _glyph_depths(len(run), run.em) + depth
+        if rows.kind == "plate":
+            return np.arange(size) % _PLATE_PLANES * (_PLATE_STEP * run.em) + depth
+        return depth
+
+    def _shape_and_trim(self, rows: Rows) -> tuple[Values, tuple[Values, ...]]:
+        number: Values
+        trim: tuple[Values, ...] = (0.0, 0.0, 0.0)
+        is_cut: Values = False  # by a shader, so that it needs the see-through variant
+        if rows.outline is None:
+            number = self.shapes.square
+        elif rows.stroke_width is not None:
+            number, is_cut, trim = self._stroke(rows.outline, rows.stroke_width, rows.stroke_end)
+        elif self.shapes.cards is not None:
+            blur = rows.blur
+            level = np.where(blur > BLURS[0] / 2, np.interp(blur, BLURS, np.arange(len(BLURS)) + 1), 0)
+            is_cut, trim = level > 0, (level.astype(np.float32), 0.0, 0.0)
+            number = np.where(is_cut, self.shapes.cards[rows.outline], self.shapes.letters[rows.outline])
+        else:
+            number = self.shapes.letters[rows.outline]
+        if rows.is_unlit and not self._has_solid_unlit:
+            is_cut = True
+        variant = np.int32(FLAT if rows.is_unlit else SOLID) + ((rows.opacity < 1) | is_cut)
+        return (number * np.int32(VARIANTS) + variant) * ((number > 0) & (rows.opacity > 0)), trim
+
+    def _stroke(self, outline: Values, width: Values, end: Values) -> tuple[Values, Values, tuple[Values, ...]]:
+        """A whole outline is the ring of the nearest width, which fades evenly. Any other is cut from a stroke."""
+        widths, pen = self._features.stroke_widths, self._features.pen_width
+        number: Values = 0
+        if self.shapes.rings is not None:
+            midpoints = np.convolve((0.0, *widths), (0.5, 0.5))[1:-1]
+            number = self.shapes.rings[outline, np.searchsorted(midpoints, width)]
+        if self.shapes.strokes is None:
+            return number, False, (0.0, 1 - end, 0.0)
+        is_stroke = ((end < 1) | (width > max(widths, default=0) + THINNEST_STROKE)) & (width > THINNEST_STROKE)
+        number = np.where(is_stroke, self.shapes.strokes[outline], number) * (end > 0)
+        # In a solid variant, EEVEE draws black where a stroke's hidden part overlaps its drawn one.
+        return number, is_stroke, (0.0, 1 - end, (1 - width / pen) * is_stroke)

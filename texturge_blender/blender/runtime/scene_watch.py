@@ -1,0 +1,53 @@
+"""What titles depend on in a scene, and Blender reports no edit of: the frame rate, the camera's frame and the like."""
+
+from collections.abc import Callable, ItemsView, Iterable
+
+from bpy.types import Object, Scene
+
+from ...core.model.errors import TexturgeError
+from ..read.scene import camera_changes, camera_frame, marker_frame, rate_of
+from ..read.view import read_view
+
+# A function of the scene, and its further arguments.
+Question = tuple[Callable[..., object], tuple[str, ...]]
+Answers = ItemsView[Question, object]
+
+
+def _camera(scene: Scene) -> object:
+    """Nodes follow a camera that changes, so its cuts and keys need no reading."""
+    return "changes" if camera_changes(scene) else (scene.camera.session_uid, camera_frame(scene))
+
+
+def _answer(scene: Scene, question: Question) -> object:
+    ask, arguments = question
+    try:
+        return ask(scene, *arguments)
+    except TexturgeError as error:  # shown on the titles that depend on it
+        return str(error)
+
+
+def _answers(scene: Scene, questions: Iterable[Question]) -> Answers:
+    return {question: _answer(scene, question) for question in questions}.items()
+
+
+class SceneWatch:
+    """Asks each question once a frame, for all titles together."""
+
+    def __init__(self) -> None:
+        self._questions: tuple[Question, ...] = ()
+
+    def answers_for(self, text: Object, scene: Scene) -> Answers:
+        """They hold for as long as they are `<= now(scene)`."""
+        own = text.texturge
+        questions: list[Question] = [(rate_of, ())]
+        if own.hold_mode == "MARKER":
+            questions.append((marker_frame, (own.end_marker,)))
+        if own.placement.pin != "none":
+            questions.append((_camera, ()))
+        if own.placement.exact_colors:
+            questions.append((read_view, ()))
+        self._questions = tuple(dict.fromkeys((*self._questions, *questions)))
+        return _answers(scene, questions)
+
+    def now(self, scene: Scene) -> Answers:
+        return _answers(scene, self._questions)

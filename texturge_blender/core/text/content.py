@@ -1,0 +1,88 @@
+"""The characters of a text, each with its format."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from ..model import fingerprint
+from ..model.arrays import Integers, Records
+from .markup import Passage
+
+FORMAT = np.dtype(
+    [
+        ("use_bold", "?"),
+        ("use_italic", "?"),
+        ("use_small_caps", "?"),
+        ("use_underline", "?"),
+        ("material_index", "<i4"),
+        ("kerning", "<f4"),
+        ("faux", "u1"),  # bold (1) or italic (2) that a tag asks for and no font gives
+    ]
+)
+# The bits of a glyph's style. Its material index lies above the first two, and its faux bits above that.
+BOLD, ITALIC, BOLD_ITALIC = 1, 2, 4
+_MATERIAL_SHIFT, _FAUX_SHIFT = 2, 20
+
+
+@dataclass(frozen=True, eq=False)
+class Content:
+    """Characters, with one FORMAT record each."""
+
+    body: str
+    formats: Records
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Content) and self.stamp == other.stamp
+
+    def __hash__(self) -> int:
+        return hash(self.stamp)
+
+    @cached_property
+    def stamp(self) -> str:
+        return fingerprint.of(self.body, self.formats)
+
+    def spliced(self, changes: Iterable[tuple[int, int, str]]) -> "Content":
+        """With each (start, end, words) put in, in ascending order. The words are formatted like what they replace."""
+        body, formats = self.body, self.formats
+        for start, end, words in reversed(list(changes)):
+            body = body[:start] + words + body[end:]
+            formats = np.concatenate([formats[:start], formats.take([start] * len(words), mode="clip"), formats[end:]])
+        return Content(body, formats)
+
+    @property
+    def styles(self) -> Integers:
+        """Each character's style, as in a glyph run."""
+        own = self.formats
+        chosen = BOLD * own["use_bold"] + ITALIC * own["use_italic"]
+        return chosen + (own["material_index"] << _MATERIAL_SHIFT) + (own["faux"].astype(np.int32) << _FAUX_SHIFT)
+
+    @classmethod
+    def in_style(cls, body: str, style: int) -> "Content":
+        formats = np.zeros(len(body), FORMAT)
+        formats["use_bold"] = style & BOLD
+        formats["use_italic"] = style & ITALIC
+        formats["material_index"] = (style % 2**_FAUX_SHIFT) >> _MATERIAL_SHIFT
+        formats["faux"] = style >> _FAUX_SHIFT
+        return cls(body, formats)
+
+    def shown_as(self, passage: Passage, real_styles: int) -> "Content":
+        """The passage's characters, formatted as those they come from and as its tags say.
+
+        `real_styles` has the bits of the styles that have a font of their own. The others are faux.
+        """
+        if passage.text == self.body and not passage.marks:
+            return self
+        formats = self.formats.take(passage.source, mode="clip") if self.body else np.zeros(len(passage.text), FORMAT)
+        for mark in passage.of_kind("b", "i"):
+            bit, name = (BOLD, "use_bold") if mark.kind == "b" else (ITALIC, "use_italic")
+            if real_styles & bit:
+                formats[name][mark.start : mark.end] = True
+            else:
+                formats["faux"][mark.start : mark.end] |= bit
+        if not (real_styles & BOLD_ITALIC or self.formats["use_italic"].any()):
+            both = formats["use_bold"] & formats["use_italic"]
+            formats["use_italic"][both] = False
+            formats["faux"][both] |= ITALIC
+        return Content(passage.text, formats)

@@ -1,0 +1,65 @@
+"""All that a title depends on, by value. Two titles with equal inputs are drawn alike."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from ..drawing.outlines import Solid
+from ..drawing.paints import MaterialInputs
+from ..drawing.placement import CameraFrame
+from ..drawing.view import ColorManagement
+from ..model.blueprint import Blueprint
+from ..model.settings import Cue, Settings
+from ..text.content import Content
+from .timing import Timing
+
+# The centre and the half size of the box that Generated texture coordinates run across.
+TextureSpace = tuple[tuple[float, ...], tuple[float, ...]]
+
+
+class FontInputs(NamedTuple):
+    """A font, known by its content."""
+
+    name: str  # of its file, without the folder
+    digest: str  # empty if the file is missing
+
+
+@dataclass(frozen=True)
+class TextInputs:
+    """What a text object says, and how it is set."""
+
+    content: Content
+    style: str  # a fingerprint of every setting of the text's data that the layout or the letters depend on
+    fonts: tuple[FontInputs, ...] = ()  # regular, bold, italic and bold italic
+    fallbacks: tuple[FontInputs, ...] = ()
+    real_styles: int = 0  # the bits of the styles that have a font of their own
+    solid: Solid = Solid()
+    size: float = 1.0
+    box_height: float = 0.0
+    hangs_from_top: bool = True  # more lines make it grow downward
+    follows_curve: bool = False
+
+
+@dataclass(frozen=True)
+class TitleInputs:
+    """One reading of an animated text and of its scene."""
+
+    text: TextInputs
+    blueprint: Blueprint
+    settings: Settings
+    timing: Timing
+    cues: tuple[Cue, ...] = ()
+    materials: tuple[MaterialInputs | None, ...] = ()
+    texture_space: TextureSpace = ((0.0, 0.0, 0.0), (1.0, 1.0, 1.0))
+    has_auto_texture_space: bool = True
+    colors: ColorManagement = ColorManagement()
+    camera: CameraFrame | None = None  # for a pinned text, on the frame that was read
+    camera_changes: bool = False  # by cuts or keys, so that other frames have other cameras or views
+    has_modifiers: bool = False
+    # It depends on what only Blender can evaluate, such as a driver, so these inputs hold for one frame alone.
+    is_per_frame: bool = False
+    is_preview: bool = False  # of a layer's keys, or of a value that is not keyed yet; never for a render or a file
+
+    @property
+    def for_rows(self) -> tuple[object, ...]:
+        """The inputs that decide the outlines and the rows."""
+        return self.text, self.blueprint, self.settings, self.timing, self.cues

@@ -1,0 +1,72 @@
+"""What compiling asks of a typesetter, and what it gets back."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from ..drawing.features import AlternateNeeds, Alternates
+from ..drawing.outlines import Outline
+from ..model import fingerprint
+from ..model.settings import Typography
+from ..text import writing
+from ..text.content import Content
+from ..text.glyph_run import GlyphRun
+from .inputs import TextInputs
+
+
+@dataclass(frozen=True)
+class LayoutRequest:
+    """The texts to set: one for a whole title, or one for each cue."""
+
+    text: TextInputs
+    contents: list[Content]
+    needs: AlternateNeeds
+    typography: Typography
+    counts: bool
+    moves_letters_apart: bool
+
+    @cached_property
+    def asks_shaping(self) -> bool:
+        if self.typography != Typography() or self.text.fallbacks or self.needs.axis:
+            return True
+        return any(writing.needs_shaping(content.body) for content in self.contents)
+
+    @cached_property
+    def style(self) -> str:
+        """A fingerprint of how any text would be set. Fonts count by name, which a missing one still has."""
+        if not self.asks_shaping:
+            return fingerprint.of(self.text.style, False)
+        fallbacks = [font.name for font in self.text.fallbacks]
+        return fingerprint.of(self.text.style, (self.typography, fallbacks, self.moves_letters_apart, self.counts))
+
+    @cached_property
+    def stamp(self) -> str:
+        needs = (self.needs.spares, self.needs.axis, self.needs.amounts)
+        return fingerprint.of(self.style, needs, [content.stamp for content in self.contents])
+
+    @property
+    def font_digests(self) -> tuple[str, ...]:
+        return tuple(font.digest for font in (*self.text.fonts, *self.text.fallbacks))
+
+
+@dataclass(frozen=True, eq=False)
+class Layout:
+    """A glyph run for each text of a request, and the outlines that they and their alternates name."""
+
+    request_stamp: str
+    font_digests: tuple[str, ...]
+    runs: list[GlyphRun]
+    outlines: dict[int, Outline]
+    alternates: Alternates
+    missing: str  # characters that no font has
+
+    @cached_property
+    def stamp(self) -> str:
+        """Covers the outlines' numbers too, which depend on what was typed before."""
+        numbered = [(number, outline.stamp) for number, outline in self.outlines.items()]
+        return fingerprint.of(self.request_stamp, self.font_digests, numbered, *(run.glyphs for run in self.runs))
+
+    def answers(self, request: LayoutRequest) -> bool:
+        """A font that is missing now is taken to be the one that was used."""
+        if self.request_stamp != request.stamp:
+            return False
+        return all(now in ("", then) for now, then in zip(request.font_digests, self.font_digests, strict=True))
