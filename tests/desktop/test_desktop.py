@@ -1,62 +1,147 @@
-"""The zip in desktop Blender. TEXTURGE_BLENDER names the program; it needs Pillow, and the machine xvfb-run."""
+"""The zip in desktop Blender. What is done in its window is in window/.
 
+TEXTURGE_BLENDER names the program, such as scripts/desktop-blender. It needs Pillow, and the machine xvfb-run.
+TEXTURGE_ZIP may name a zip that is built already.
+"""
+
+import functools
 import os
+import re
+import shutil
 import subprocess
 import sys
+from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
 from support import ROOT, picture
+from texturge_blender.ui import add_operators, base, menus
 
 BLENDER = os.environ.get("TEXTURGE_BLENDER")
-pytestmark = pytest.mark.skipif(not BLENDER, reason="TEXTURGE_BLENDER names no desktop Blender")
-STEPS = (
-    "start",
-    "clicks",
-    "retyping",
-    "undo_and_redo",
-    "picker",
-    "keys",
-    "every_panel",
-    "playing_a_crowd",
-    "render_in_the_window",
-)
+needs_blender = pytest.mark.skipif(not BLENDER, reason="TEXTURGE_BLENDER names no desktop Blender")
+
+TIME_LIMIT = 400  # seconds; kept inside xvfb-run, so that it takes its screen down
+WIDTH, HEIGHT = 1600, 1000
+# A Python error, a panel that names what is not there, and the error of a text.
+COMPLAINTS = re.compile(r'Traceback|rna_uiItem|Texturge: "')
+# Each goes on from the one before.
+EDITING = ("start", "clicks", "retyping", "undo_and_redo", "picker", "keys", "every_panel", "crowd", "render")
+UNDO_ROUTES = ("after_saving", "after_playing", "after_a_new_frame_rate")
+
+
+class MenuRecorder:
+    """Stands in for a layout, and notes the operators of a menu and of its submenus."""
+
+    def __init__(self, draw):
+        self.operators = []
+        draw(SimpleNamespace(layout=self), None)
+
+    def operator(self, name, **_):
+        self.operators.append(name.removeprefix("texturge."))
+
+    def menu(self, name, **_):
+        submenu = next(kind for kind in base.CLASSES if kind.__name__ == name)
+        self.operators += MenuRecorder(submenu.draw).operators
+
+    def separator(self):
+        pass
+
+
+ADD_ENTRIES = [
+    f"{menu}:{operator}"
+    for menu, draw in menus.ENTRIES.items()
+    if menu.endswith("_add")
+    for operator in MenuRecorder(draw).operators
+]
+# The scenarios that share one run of Blender, by their module.
+SCENARIOS = {
+    "editing": EDITING,
+    "undo_routes": UNDO_ROUTES,
+    "add_menu": [f"entry:{entry}" for entry in ADD_ENTRIES],
+}
 
 
 @pytest.fixture(scope="module")
-def blender(tmp_path_factory):
+def start(tmp_path_factory):
+    """Runs Blender with the zip installed. Gives its status, and all that it printed."""
     folder = tmp_path_factory.mktemp("desktop")
+    program = Path(shutil.which(BLENDER) or BLENDER).absolute()
 
-    def run(*arguments, prefix=()):
-        environment = {**os.environ, "BLENDER_USER_RESOURCES": str(folder / "user")}
+    def run(*arguments, prefix=(), cwd=folder):
         done = subprocess.run(
-            [*prefix, BLENDER, *map(str, arguments)],
-            cwd=ROOT,
-            env=environment,
-            capture_output=True,
+            [*prefix, "timeout", str(TIME_LIMIT), program, *map(str, arguments)],
+            cwd=cwd,
+            env={**os.environ, "BLENDER_USER_RESOURCES": str(folder / "user")},
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
             text=True,
-            timeout=600,
+            errors="replace",
         )
-        assert done.returncode == 0 and "Traceback" not in done.stderr + done.stdout, done.stdout + done.stderr
-        return done.stdout + done.stderr
+        return done.returncode, done.stdout
 
-    archive = subprocess.check_output([sys.executable, ROOT / "scripts" / "build_zip.py", folder], text=True).strip()
-    run("--offline-mode", "-b", "-c", "extension", "install-file", "-r", "user_default", "-e", archive)
+    archive = os.environ.get("TEXTURGE_ZIP")
+    if not archive:
+        archive = subprocess.check_output(
+            [sys.executable, ROOT / "scripts" / "build_zip.py", folder], text=True
+        ).strip()
+    install = ("extension", "install-file", "-r", "user_default", "-e", Path(archive).absolute())
+    assert_went_well(*run("--offline-mode", "-b", "-c", *install))
     return run
 
 
-def test_the_commands_run_from_the_extension(blender, tmp_path):
+def assert_went_well(status, printed):
+    assert status == 0 and not COMPLAINTS.search(printed), printed
+
+
+@pytest.fixture(scope="module")
+def window(start, tmp_path_factory):
+    """Runs a module's scenarios in the window, once. Its folder keeps the screenshots and the log."""
+
+    @functools.cache
+    def run(module):
+        folder = tmp_path_factory.mktemp(module)
+        screen = ("xvfb-run", "-a", "-s", f"-screen 0 {WIDTH}x{HEIGHT}x24")
+        options = ("--enable-event-simulate", "-noaudio", "-p", 0, 0, WIDTH, HEIGHT)
+        script = ("-P", Path(__file__).parent / "window" / "main.py")
+        scenarios = [f"{module}.{name}" for name in SCENARIOS[module]]
+        status, printed = start(*options, *script, "--", *scenarios, prefix=screen, cwd=folder)
+        (folder / "log.txt").write_text(printed, encoding="utf-8")
+        return status, printed
+
+    return run
+
+
+def test_every_add_operator_is_found_in_a_menu():
+    defined = {name for name in dir(add_operators) if name.startswith("add_")}
+    assert {entry.partition(":")[2] for entry in ADD_ENTRIES} >= defined > set()
+
+
+@needs_blender
+def test_the_commands_run_from_the_extension(start, tmp_path):
+    def command(*arguments):
+        status, printed = start("-b", "-c", "texturge", *arguments)
+        assert_went_well(status, printed)
+        return printed
+
     (tmp_path / "a.csv").write_text("name\nسلام\nAV\n", encoding="utf-8")
-    assert "pop-in" in blender("-b", "-c", "texturge", "presets")
+    assert "pop-in" in command("presets")
     options = ("--text", "{name}", "--outline", "--size", "160x90", "--jobs", "2")
-    blender("-b", "-c", "texturge", "batch", tmp_path / "a.csv", *options, "-o", tmp_path / "{name}.png")
+    command("batch", tmp_path / "a.csv", *options, "-o", tmp_path / "{name}.png")
     assert picture(tmp_path / "سلام.png")[..., 3].any() and picture(tmp_path / "AV.png")[..., 3].any()
 
 
-def test_the_window(blender, tmp_path):
-    screen = ("xvfb-run", "-a", "-s", "-screen 0 1600x1000x24")
-    window = ("--enable-event-simulate", "-noaudio", "-p", 0, 0, 1600, 1000)
-    printed = blender(
-        *window, "-P", ROOT / "tests" / "desktop" / "drive.py", "--", tmp_path, ",".join(STEPS), prefix=screen
-    )
-    assert printed.count("PASSED") == len(STEPS) and "rna_uiItem" not in printed
+@needs_blender
+@pytest.mark.parametrize(("module", "name"), [(module, name) for module in SCENARIOS for name in SCENARIOS[module]])
+def test_in_the_window(window, module, name):
+    status, printed = window(module)
+    found = re.search(rf"^BEGIN {module}\.{name}\n(.*?)^END (\w+)", printed, re.MULTILINE | re.DOTALL)
+    assert found, f"Blender ended with status {status} before this was done:\n{printed}"
+    assert found[2] == "passed" and not COMPLAINTS.search(found[1]), found[1]
+
+
+@needs_blender
+@pytest.mark.parametrize("module", SCENARIOS)
+def test_the_window_opens_and_closes_cleanly(window, module):
+    status, printed = window(module)
+    assert_went_well(status, re.sub(r"^BEGIN .*?^END ", "", printed, flags=re.MULTILINE | re.DOTALL))

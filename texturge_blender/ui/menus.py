@@ -32,7 +32,8 @@ def _asset(self: Menu, context: Context) -> None:
         button(self.layout, "apply_asset", icon="OUTLINER_OB_FONT")
 
 
-_ENTRIES = {
+# What is drawn at the end of each of Blender's menus.
+ENTRIES = {
     "VIEW3D_MT_add": _add_object,
     "SEQUENCER_MT_add": _add_strip,
     "ASSETBROWSER_MT_context_menu": _asset,
@@ -41,10 +42,10 @@ _ENTRIES = {
 
 
 def register() -> None:
-    for name, draw in _ENTRIES.items():
+    for name, draw in ENTRIES.items():
         getattr(bpy.types, name).append(draw)
 
 
 def unregister() -> None:
-    for name, draw in _ENTRIES.items():
+    for name, draw in ENTRIES.items():
         getattr(bpy.types, name).remove(draw)
