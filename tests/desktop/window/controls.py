@@ -76,7 +76,7 @@ def redo():
 
 
 def end_step():
-    """Make an undo step, as Blender does after a user has changed a property."""
+    """Make an undo step of what a script has changed."""
     yield MOMENT
     run("ed.undo_push", "EXEC_DEFAULT", message="Edit")
 

@@ -1,7 +1,7 @@
 """Ways in which undo has crashed Blender. In each, Texturge works between two undo steps that touch no title."""
 
 import bpy
-from controls import end_step, open_default_file, open_file, photograph, press, redo, run, save, undo, window
+from controls import open_default_file, open_file, photograph, press, redo, run, save, undo, window
 from observe import assert_titles_are, titles
 
 
@@ -37,6 +37,7 @@ def after_playing():
     for row in range(7):
         window().scene.cursor.location = (-3, -3, row / 2)
         run("texturge.add_text")
+        yield 0.03  # the first moves the playhead, and that must not count as playing all seven
     yield from move_the_cube()
     yield from move_the_cube()
     frame, shown = window().scene.frame_current, titles()
@@ -66,8 +67,9 @@ def after_a_new_frame_rate():
     assert_titles_are(at_24)
     yield from move_the_cube()
     yield from move_the_cube()
-    window().scene.render.fps = 30
-    yield from end_step()
+    # As a field does it: the undo step is made before any handler sees the change.
+    run("wm.context_set_int", data_path="scene.render.fps", value=30)
+    yield 0.1
     at_30 = titles()
     for step, rate, shown in ((undo, 24, at_24), (redo, 30, at_30), (undo, 24, at_24)):
         yield from step()
