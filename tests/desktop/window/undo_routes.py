@@ -34,14 +34,16 @@ def after_saving():
 
 def after_playing():
     yield from open_default_file()
+    # In a short scene no title rests for long, so none is parked before the playing.
+    window().scene.frame_end = 40
     for row in range(7):
         window().scene.cursor.location = (-3, -3, row / 2)
         run("texturge.add_text")
-        yield 0.03  # the first moves the playhead, and that must not count as playing all seven
     yield from move_the_cube()
     yield from move_the_cube()
     frame, shown = window().scene.frame_current, titles()
     assert len(shown) == 7
+    window().scene.frame_end = 250
     run("screen.animation_play", "INVOKE_DEFAULT")  # with no undo step, which would record what playing changed
     assert window().screen.is_animation_playing
     played = set()
