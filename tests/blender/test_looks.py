@@ -22,7 +22,7 @@ from support import (
 )
 from texturge_blender import ready
 from texturge_blender.blender import compat
-from texturge_blender.blender.rig import shading
+from texturge_blender.blender.rig.shaders import shading
 from texturge_blender.core.style import Style
 
 RED, GREEN, BLUE, WHITE = (1, 0, 0, 1), (0, 1, 0, 1), (0, 0, 1, 1), (255, 255, 255, 255)

@@ -8,7 +8,7 @@ import texturge_blender as texturge
 from support import add_text, census, commonest_color, holding, key, save, set_up_render, still, stock_blender
 from texturge_blender.blender import compat, rna
 from texturge_blender.blender.read.materials import read_materials
-from texturge_blender.blender.rig import materials, shading
+from texturge_blender.blender.rig.shaders import materials, shading
 
 RED = (1.0, 0.0, 0.0, 1.0)
 OPTIONS = materials.MaterialOptions(False, ((0, 0, 0), (1, 1, 1)), (), None)

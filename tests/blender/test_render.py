@@ -5,7 +5,7 @@ import pytest
 import texturge_blender as texturge
 from support import add_text, commonest_color, holding, layers, movie, set_up_render, still
 from texturge_blender.blender import compat
-from texturge_blender.blender.rig import shading
+from texturge_blender.blender.rig.shaders import shading
 
 ENGINES = pytest.mark.parametrize("engine", ["CYCLES", "EEVEE"])
 

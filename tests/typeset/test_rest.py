@@ -6,7 +6,7 @@ import pytest
 
 import texturge_blender as texturge
 from support import add_text, distance, drawn, font_file, holding, points, points_at
-from texturge_blender.blender.rig import shading
+from texturge_blender.blender.rig.shaders import shading
 
 WORDS = "The quick, brown fox\njumps over  AV & Qg 8%"
 

@@ -10,7 +10,7 @@ from bpy.types import Object, Scene, VectorFont
 from .. import api
 from ..api import scenes
 from ..blender.data import stored
-from ..blender.rig import shading
+from ..blender.rig.shaders import shading
 from ..core.model.colors import Color
 from ..core.model.errors import TexturgeError
 from ..core.model.fields import TEXT

@@ -9,8 +9,7 @@ from ...core.formats import presets
 from ...core.model.blueprint import STAGES, Animation, Curve, Key, Layer, default_blend
 from ...core.model.channels import TRACKS
 from ...core.model.errors import TexturgeError, unknown
-from ..data import text_settings
-from . import blueprints, fcurves
+from . import blueprints, fcurves, text_settings
 from .precision import Exact
 
 _NEW_STAGGER = 0.05  # seconds, of a new layer

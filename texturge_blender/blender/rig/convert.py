@@ -10,11 +10,12 @@ from bpy.types import Material, Mesh, NodeSocket, Object
 from ...core.drawing.paints import MaterialInputs
 from ..read.materials import read_materials
 from ..read.view import color_management, read_view
-from . import materials, objects
-from .material_nodes import MaterialOptions
+from . import objects
 from .node_builder import Builder, geometry_group
-from .shading import column_name
-from .shapes import Shapes
+from .shaders import materials
+from .shaders.material_nodes import MaterialOptions
+from .shaders.shading import column_name
+from .shapes.holder import Shapes
 
 CONVERTED = "texturge_converted"  # custom property of a mesh that was given generated materials
 _MATERIAL_NAMES = "texturge_materials"

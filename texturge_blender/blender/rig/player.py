@@ -15,7 +15,7 @@ from ...typeset.scratch import Scratch
 from . import objects
 from .columns import WHOLE_NUMBERS, WIDTHS
 from .player_nodes import player_group
-from .shading import column_name
+from .shaders.shading import column_name
 from .table import Grid, Table, paged
 
 _HEADER, _SAVED = "texturge_table", "texturge_saved"

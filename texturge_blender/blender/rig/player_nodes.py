@@ -7,9 +7,9 @@ whatever a frame between two samples needs sits behind one switch. A place is a 
 from bpy.types import NodeOutputs, NodeSocket
 
 from .columns import FADING, FLAT, FLAT_FADING, SHADER_COLUMNS, VARIANTS
-from .fill import SHAPE_ATTRIBUTE
 from .node_builder import Builder, geometry_group
-from .shading import LOCAL, column_name, notice
+from .shaders.shading import LOCAL, column_name, notice
+from .shapes.fill import SHAPE_ATTRIBUTE
 
 NOTICE = "Texturge: this frame was not saved.\nOpen the file with Texturge and save it again."
 _VECTOR = "FLOAT_VECTOR"

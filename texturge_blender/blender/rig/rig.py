@@ -5,13 +5,14 @@ from bpy.types import Depsgraph, Material, Mesh, Object, Scene
 from ...core.title.compiled import CompiledTitle
 from .. import rna
 from ..data import key_preview
-from . import convert, encoding, long_texts, materials, mirror, objects, pin
+from . import convert, encoding, long_texts, mirror, objects, pin
 from .encoding import Encoder, ShapeNumbers
-from .material_nodes import MaterialOptions
-from .object_data import share_object_data
 from .player import Playback, Player
 from .player_nodes import shapes_group
-from .shapes import Shapes
+from .shaders import materials
+from .shaders.material_nodes import MaterialOptions
+from .shaders.object_data import share_object_data
+from .shapes.holder import Shapes
 
 
 def _identity(player: Object) -> tuple[int, ...]:

@@ -10,7 +10,8 @@ from ...core.title.compiler import compile_title
 from ...core.title.layout import Layout, LayoutRequest
 from ...typeset.typesetter import Typesetter
 from ..read.title import Purpose, fallbacks_of, read_title
-from ..rig import objects, shapes
+from ..rig import objects
+from ..rig.shapes import holder
 
 
 class Compiler:
@@ -32,7 +33,7 @@ class Compiler:
         if self._last and self._last.layout.answers(request):
             return self._last.layout
         text, player = self._text, self._text.texturge.player
-        holder = objects.shapes_of(player) if player else None
-        if holder and (stored := shapes.layout_in(holder.data, request, features)):
+        shapes = objects.shapes_of(player) if player else None
+        if shapes and (stored := holder.layout_in(shapes.data, request, features)):
             return stored
         return self._typesetter.lay_out(request, text.evaluated_get(depsgraph), fallbacks_of(text), depsgraph)

@@ -11,13 +11,14 @@ from ...core.model.errors import TexturgeError
 from ...core.title.compiled import CompiledTitle
 from .. import rna
 from ..read.title import Purpose
-from ..rig import materials, objects
+from ..rig import objects
 from ..rig.columns import BLANK, Columns, allocate
 from ..rig.encoding import Encoder
-from ..rig.fill import SHAPE_ATTRIBUTE
-from ..rig.material_nodes import MaterialOptions
-from ..rig.object_data import share_object_data
-from ..rig.shading import LOCAL, column_name
+from ..rig.shaders import materials
+from ..rig.shaders.material_nodes import MaterialOptions
+from ..rig.shaders.object_data import share_object_data
+from ..rig.shaders.shading import LOCAL, column_name
+from ..rig.shapes.fill import SHAPE_ATTRIBUTE
 from ..runtime.recording import Recording
 from ..runtime.runtime import evaluated, runtime, scene_of
 from ..runtime.title import Title

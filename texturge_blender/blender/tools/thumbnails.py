@@ -19,7 +19,7 @@ from ...typeset import source
 from ...typeset.scratch import Scratch
 from ...typeset.typesetter import Typesetter
 from .. import compat
-from ..rig import sheets
+from ..rig.shapes import sheets
 
 _BACKGROUND, _PLATE = (0.016, 0.019, 0.026), (0.6, 0.06, 0.02, 1.0)
 _LONGEST_TEXT, _RESOLUTION, _MOMENTS = 200, 3, 40

@@ -10,11 +10,11 @@ from dataclasses import dataclass
 import numpy as np
 from bpy.types import Mesh
 
-from ...core.drawing.features import Features
-from ...core.drawing.outlines import Contour, Outline, Part, moved_right
-from ...core.model import fingerprint
-from ...core.title.layout import Layout, LayoutRequest
-from .encoding import ShapeNumbers
+from ....core.drawing.features import Features
+from ....core.drawing.outlines import Contour, Outline, Part, moved_right
+from ....core.model import fingerprint
+from ....core.title.layout import Layout, LayoutRequest
+from ..encoding import ShapeNumbers
 from .fill import SHAPE_ATTRIBUTE
 from .stored_layout import alternates_from, runs_from
 

@@ -5,13 +5,13 @@ from collections.abc import Callable
 import bpy
 from bpy.types import Image, Material, NodeSocket
 
-from ...core.model.colors import Color
-from .. import compat
-from ..color_spaces import working_space
-from ..marks import MARK
-from .columns import BLURS
-from .fill import NOTES_ATTRIBUTE
-from .node_builder import Builder, generated
+from ....core.model.colors import Color
+from ... import compat
+from ...color_spaces import working_space
+from ...marks import MARK
+from ..columns import BLURS
+from ..node_builder import Builder, generated
+from ..shapes.fill import NOTES_ATTRIBUTE
 
 # A point's place within its shape.
 LOCAL = "texturge_local"

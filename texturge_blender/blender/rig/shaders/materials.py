@@ -9,13 +9,13 @@ from typing import NamedTuple
 import bpy
 from bpy.types import Material, Object
 
-from ...core.drawing.paints import MaterialInputs
-from ...core.model import fingerprint
-from ...core.model.colors import Color
-from .. import compat
-from ..marks import MARK
+from ....core.drawing.paints import MaterialInputs
+from ....core.model import fingerprint
+from ....core.model.colors import Color
+from ... import compat
+from ...marks import MARK
+from ..node_builder import Builder, generated
 from .material_nodes import MaterialOptions, adapt
-from .node_builder import Builder, generated
 from .object_data import share_object_data
 from .shading import flat
 

@@ -6,11 +6,11 @@ from collections.abc import Iterator
 import numpy as np
 from bpy.types import Mesh
 
-from ...core.drawing.features import Alternates
-from ...core.drawing.outlines import Contour, Outline, Part
-from ...core.model.arrays import Integers, Points
-from ...core.text.glyph_run import GLYPH, GlyphRun
-from ...core.title.layout import Layout, LayoutRequest
+from ....core.drawing.features import Alternates
+from ....core.drawing.outlines import Contour, Outline, Part
+from ....core.model.arrays import Integers, Points
+from ....core.text.glyph_run import GLYPH, GlyphRun
+from ....core.title.layout import Layout, LayoutRequest
 
 _KEY = "texturge_layout"
 _MEASURES = ("em", "cap_height", "line_height", "align", "depth", "descent", "ascent")

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 from mathutils.geometry import delaunay_2d_cdt
 
-from ...core.drawing import raster
-from ...core.drawing.outlines import Contour, Part
-from ...core.model.arrays import Floats, Image, Integers, Points
-from ...typeset import paths
-from .columns import BLURS
+from ....core.drawing import raster
+from ....core.drawing.outlines import Contour, Part
+from ....core.model.arrays import Floats, Image, Integers, Points
+from ....typeset import paths
+from ..columns import BLURS
 
 _ARC_STEPS = 4
 _HOLE_PROBES = 6  # points of a contour that are tested against the others

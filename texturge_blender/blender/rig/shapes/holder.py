@@ -10,15 +10,15 @@ import numpy as np
 from bmesh.types import BMesh
 from bpy.types import Depsgraph, Image, Mesh, Object, TextCurve
 
-from ...core.drawing.features import Features
-from ...core.drawing.outlines import Outline, Solid
-from ...core.model import fingerprint
-from ...core.model.arrays import Floats, Integers
-from ...core.title.compiled import CompiledTitle
-from ...core.title.layout import Layout, LayoutRequest
-from ..marks import MARK
+from ....core.drawing.features import Features
+from ....core.drawing.outlines import Outline, Solid
+from ....core.model import fingerprint
+from ....core.model.arrays import Floats, Integers
+from ....core.title.compiled import CompiledTitle
+from ....core.title.layout import Layout, LayoutRequest
+from ...marks import MARK
+from ..encoding import ShapeNumbers
 from . import format_1, sheets, stored_layout
-from .encoding import ShapeNumbers
 from .fill import fill
 from .sheets import Sheet
 

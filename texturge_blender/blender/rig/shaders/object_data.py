@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from bpy.types import Object
 
-from .. import compat, rna
-from ..read.materials import object_reads
+from ... import compat, rna
+from ...read.materials import object_reads
 
 # A custom property: the text's location, and then its random number.
 OBJECT_INFO = "texturge_object_info"

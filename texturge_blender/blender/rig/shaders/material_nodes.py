@@ -5,12 +5,12 @@ from dataclasses import dataclass, field
 import numpy as np
 from bpy.types import Image, Node, NodeSocket, NodeTree
 
-from ...core.drawing.view import ColorManagement
-from .. import rna
-from ..marks import MARK
-from ..read.materials import coordinate_inputs, source_of
-from ..read.view import EXPOSURE_PATH
-from .node_builder import Builder
+from ....core.drawing.view import ColorManagement
+from ... import rna
+from ...marks import MARK
+from ...read.materials import coordinate_inputs, source_of
+from ...read.view import EXPOSURE_PATH
+from ..node_builder import Builder
 from .object_data import OBJECT_INFO
 from .shading import LOCAL, column_name, hidden_share
 

@@ -9,11 +9,11 @@ import numpy as np
 from bmesh.types import BMesh
 from bpy.types import Depsgraph, Mesh, Object, TextCurve
 
-from ...core.drawing.outlines import Outline, Part
-from ...core.model.arrays import Floats, Integers
-from ...typeset.scratch import Scratch
-from ...typeset.source import FILL_SETTINGS, NEWER_SETTINGS, resolution_of, setting
-from ...typeset.splines import add_spline
+from ....core.drawing.outlines import Outline, Part
+from ....core.model.arrays import Floats, Integers
+from ....typeset.scratch import Scratch
+from ....typeset.source import FILL_SETTINGS, NEWER_SETTINGS, resolution_of, setting
+from ....typeset.splines import add_spline
 from .sheets import Sheet
 
 SHAPE_ATTRIBUTE, NOTES_ATTRIBUTE = "texturge_shape", "texturge_notes"
