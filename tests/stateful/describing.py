@@ -97,8 +97,12 @@ def _object(one):
 
 
 def _strips(scene):
-    keys, editor = _keys(scene), scene.sequence_editor
-    return sorted((one.channel, keys.get(one.path_from_id("volume"), [])) for one in (editor.strips if editor else ()))
+    """A strip moves with its title, and Blender moves its keys along, so their frames count from its start."""
+    keys, found = _keys(scene), []
+    for strip in scene.sequence_editor.strips if scene.sequence_editor else ():
+        start = strip.content_start if hasattr(strip, "content_start") else strip.frame_start
+        found.append((strip.channel, [(at - start, value) for at, value in keys.get(strip.path_from_id("volume"), [])]))
+    return sorted(found)
 
 
 def has_cuts(scene):

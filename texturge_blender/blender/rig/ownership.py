@@ -20,6 +20,10 @@ class Ownership:
         # For an object that was given a copy of its mesh: the mesh that it had.
         self.first_meshes: dict[int, int] = {}
 
+    @property
+    def has_owned(self) -> bool:
+        return bool(self._ever_owned)
+
     def assign(self, texts: list[Object]) -> None:
         """Of two texts that point at one player, the first keeps it."""
         self._taken = set()

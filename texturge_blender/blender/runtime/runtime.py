@@ -47,7 +47,6 @@ class Runtime:
     def __init__(self) -> None:
         self.main_thread = MainThread()
         self.is_paused = False  # while Texturge itself writes or steps through frames, events are passed over
-        self.is_rendering = False
         self.edit_count = 0
         self.last_edit: float | None = None  # when, if the tables have not been completed since
         self.unsaved: dict[str, str] = {}  # by text name: why its frames are not in the file that was last saved
@@ -57,6 +56,7 @@ class Runtime:
         self.forget_file()
 
     def forget_file(self) -> None:
+        self.is_rendering = False
         self._ownership = Ownership()
         self._forget_titles()
 

@@ -4,6 +4,7 @@ import bpy
 from bpy.types import Object
 
 from ..data import blueprints
+from ..data.properties import is_blueprint
 from ..data.text_settings import is_animated
 from ..marks import is_generated
 from ..rig import convert, long_texts, mirror, objects, rig
@@ -12,6 +13,8 @@ from ..rig.ownership import Ownership
 
 def find_texts(ownership: Ownership) -> list[Object]:
     """Those that have a rig. One that is linked from a file that was saved without it has none."""
+    if not (ownership.has_owned or any(map(is_blueprint, bpy.data.actions))):
+        return []  # a file without titles pays nothing for its objects
     texts = []
     for candidate in list(bpy.data.objects):
         if is_animated(candidate):
