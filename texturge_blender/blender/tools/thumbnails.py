@@ -7,6 +7,7 @@ import numpy as np
 from bpy.types import Object
 
 from ...core.drawing import raster
+from ...core.drawing.outlines import polygons_of
 from ...core.drawing.rows import KINDS, Rows
 from ...core.model.arrays import Floats, Image, Points, Values
 from ...core.model.blueprint import Blueprint, Preview
@@ -107,7 +108,7 @@ def _paint(picture: Image, compiled: CompiledTitle, rows: Rows, color: tuple[flo
         polygons = [sheets.QUAD.points]
         if rows.outline is not None:
             outline = compiled.outlines.get(int(each(rows.outline)[index]))
-            polygons = sheets.polygons_of(outline.parts, _RESOLUTION) if outline else []
+            polygons = polygons_of(outline.parts, _RESOLUTION) if outline else []
         if rows.stroke_width is not None:
             polygons = _band(polygons, each(rows.stroke_width)[index], each(rows.stroke_end)[index])
         across, up, origin = (complex(*matrix[:2, axis]) for axis in (0, 1, 3))

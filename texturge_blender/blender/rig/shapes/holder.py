@@ -11,7 +11,7 @@ from bmesh.types import BMesh
 from bpy.types import Depsgraph, Image, Mesh, Object, TextCurve
 
 from ....core.drawing.features import Features
-from ....core.drawing.outlines import Outline, Solid
+from ....core.drawing.outlines import Outline, Solid, polygons_of
 from ....core.model import fingerprint
 from ....core.model.arrays import Floats, Integers
 from ....core.title.compiled import CompiledTitle
@@ -79,7 +79,7 @@ class _Collection:
     def _shape(self, kind: str, outline: Outline, width: float, solid: Solid, em: float) -> Outline | Sheet:
         if kind == "letter":
             return outline
-        polygons = sheets.polygons_of(outline.parts, solid.resolution)
+        polygons = polygons_of(outline.parts, solid.resolution)
         material = outline.parts[0].material if outline.parts else 0
         outer = solid.offset + solid.bevel + width * em
         if kind == "ring":

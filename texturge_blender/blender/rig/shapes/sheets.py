@@ -7,7 +7,7 @@ import numpy as np
 from mathutils.geometry import delaunay_2d_cdt
 
 from ....core.drawing import raster
-from ....core.drawing.outlines import Contour, Part
+from ....core.drawing.outlines import Contour
 from ....core.model.arrays import Floats, Image, Integers, Points
 from ....typeset import paths
 from ..columns import BLURS
@@ -38,27 +38,6 @@ class Sheet:
 
 
 QUAD = Sheet(_SQUARE, [(0, 1, 2, 3)])
-
-
-def polygons_of(parts: tuple[Part, ...], steps: int) -> list[Points]:
-    """Their outlines, each running counter-clockwise around ink and clockwise around a hole."""
-    found = []
-    for part in parts:
-        own = [polygon[polygon != np.roll(polygon, 1)] for polygon in (one.polygon(steps) for one in part.contours)]
-        own = [polygon for polygon in own if len(polygon) > 2]
-        for polygon in own:
-            # A contour is a hole if an odd number of others hold all of it.
-            holders = sum(
-                _holds(other, polygon[:: len(polygon) // _HOLE_PROBES + 1]) for other in own if other is not polygon
-            )
-            is_clockwise = (polygon.conj() * np.roll(polygon, -1)).imag.sum() < 0
-            found.append(polygon if is_clockwise == holders % 2 else polygon[::-1])
-    return found
-
-
-def _holds(polygon: Points, points: Points) -> bool:
-    around = polygon - points[:, None]
-    return bool((np.abs(np.angle(np.roll(around, -1, axis=1) * around.conj()).sum(axis=1)) > np.pi).all())
 
 
 def ring(polygons: list[Points], inner: float, outer: float, em: float, material: int) -> Sheet:
