@@ -213,3 +213,10 @@ def test_another_thread_never_writes(monkeypatch, capsys, is_answered):
     queue.work_off()
     assert writers == ([threading.main_thread()] if is_answered else [])
     assert ("Render it again" in capsys.readouterr().err) != is_answered
+
+
+def test_a_text_that_is_deleted_right_after_opening_leaves_no_letters(scene, tmp_path):
+    animated("I", holding(opacity=1))
+    bpy.ops.wm.open_mainfile(filepath=str(save(tmp_path / "a.blend")))
+    bpy.data.objects.remove(bpy.data.objects["Text"])
+    assert not len(points_at(2)) and not bpy.data.objects

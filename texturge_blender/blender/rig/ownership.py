@@ -4,6 +4,7 @@ import bpy
 from bpy.types import ID, Mesh, Object
 
 from .. import rna
+from ..data.text_settings import is_animated
 from ..marks import MARK
 from . import objects
 
@@ -24,6 +25,11 @@ class Ownership:
     def has_owned(self) -> bool:
         return bool(self._ever_owned)
 
+    def note_present(self) -> None:
+        """For texts that came with a file, and may be deleted before anything is evaluated. It writes nothing."""
+        for text in filter(is_animated, bpy.data.objects):
+            self._ever_owned.update(block.session_uid for block in _rig_of(text))
+
     def assign(self, texts: list[Object]) -> None:
         """Of two texts that point at one player, the first keeps it."""
         self._taken = set()
@@ -40,8 +46,7 @@ class Ownership:
     def _build(self, text: Object) -> None:
         player = text.texturge.player
         if text.library:
-            for part in filter(None, (player, objects.shapes_of(player) if player else None)):
-                self._taken.update((part, part.data))
+            self._taken.update(_rig_of(text))
             return
         objects.ensure_modifier(text)
         if player and player.type == "MESH" and player.data.polygons:
@@ -96,6 +101,12 @@ class Ownership:
         _remove(players)
         _remove([item for item in shapes if not item.users])
         _remove([mesh for mesh in bpy.data.meshes if not mesh.users and abandoned(mesh)])
+
+
+def _rig_of(text: Object) -> list[ID]:
+    player = text.texturge.player
+    parts = filter(None, (player, objects.shapes_of(player) if player else None))
+    return [block for part in parts for block in (part, part.data) if block]
 
 
 def _remove(blocks: list[ID]) -> None:

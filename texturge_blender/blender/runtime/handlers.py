@@ -43,10 +43,6 @@ def _after_render(_scene: Scene, _: object) -> None:
     runtime.is_rendering = False
 
 
-def _after_import(_context: object, _: object) -> None:
-    runtime.needs_search = True
-
-
 def _tick() -> float:
     """Only the main thread may register a timer, so this one always runs."""
     expects_more = runtime.main_thread.work_off()
@@ -58,9 +54,10 @@ def _tick() -> float:
     return _TICK_SECONDS
 
 
-def _calling(method: Callable[[], None]) -> Callable[[object, object], None]:
+def _calling(*methods: Callable[[], None]) -> Callable[[object, object], None]:
     def handler(_first: object, _second: object) -> None:
-        method()
+        for method in methods:
+            method()
 
     return handler
 
@@ -71,9 +68,10 @@ _HANDLERS: dict[str, Callable[..., None]] = {
     "depsgraph_update_post": _after_edit,
     "render_init": _before_render,
     **dict.fromkeys(("render_complete", "render_cancel"), _after_render),
-    "blend_import_post": _after_import,
+    "load_pre": _calling(runtime.forget_file),
+    "load_post": _calling(runtime.forget_file, runtime.note_arrivals),
+    "blend_import_post": _calling(runtime.note_arrivals),
     "save_pre": _calling(saving.complete_all),
-    **dict.fromkeys(("load_pre", "load_post"), _calling(runtime.forget_file)),
     **dict.fromkeys(("undo_pre", "redo_pre"), _calling(runtime.before_undo)),
     **dict.fromkeys(("undo_post", "redo_post"), _calling(runtime.after_undo)),
 }
@@ -98,6 +96,8 @@ def register() -> None:
         getattr(bpy.app.handlers, event).append(bpy.app.handlers.persistent(handler))
     bpy.app.timers.register(_tick, first_interval=_TICK_SECONDS, persistent=True)
     bpy.types.BlendDataLibraries.write = _write_library
+    if isinstance(bpy.data, bpy.types.BlendData):  # Blender hides its data while it starts
+        runtime.note_arrivals()
 
 
 def leave_file() -> None:

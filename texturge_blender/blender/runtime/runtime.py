@@ -12,6 +12,7 @@ from bpy.types import Depsgraph, Object, Scene, ViewLayer
 
 from ...core.model.errors import TexturgeError
 from ...core.title.compiled import CompiledTitle
+from ..data.properties import is_blueprint
 from ..data.stored import touch
 from ..data.text_settings import is_animated
 from ..read.scene import blurs
@@ -59,6 +60,12 @@ class Runtime:
         self.is_rendering = False
         self._ownership = Ownership()
         self._forget_titles()
+
+    def note_arrivals(self) -> None:
+        """After a file was opened, linked or appended."""
+        self.needs_search = True
+        if any(map(is_blueprint, bpy.data.actions)):
+            self._ownership.note_present()
 
     def _forget_titles(self) -> None:
         """Blender may have moved its data."""

@@ -10,6 +10,7 @@ import numpy as np
 from ..model import fingerprint
 from ..model.arrays import Flags, Integers, Points
 
+_HOLE_PROBES = 6  # points of a contour that are tested against the others
 FREE, VECTOR = 0, 2  # handle types; between two vector handles Blender draws one straight line
 
 

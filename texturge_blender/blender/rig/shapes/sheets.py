@@ -13,7 +13,6 @@ from ....typeset import paths
 from ..columns import BLURS
 
 _ARC_STEPS = 4
-_HOLE_PROBES = 6  # points of a contour that are tested against the others
 _MERGE_DISTANCE = 1e-3  # in Skia's units, below which the triangulation joins two points
 _SMOOTH_TURN = 0.3  # radians; a stroke's corner that turns less gets a single point
 _FAN_STEP = 0.4  # radians between the points of a sharper one
