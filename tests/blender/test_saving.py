@@ -29,6 +29,7 @@ from support import (
 )
 from texturge_blender.blender.rig import table
 from texturge_blender.blender.rig.encoding import Encoder
+from texturge_blender.blender.rig.shaders import shading
 from texturge_blender.core.model import limits
 
 SLIDE = layers({"curves": {"translation.x": [[0, 0], [4, 96]]}})
@@ -298,3 +299,16 @@ def test_a_long_play_evaluates_each_frame_once_and_keeps_one_window(scene, monke
         sizes.append(len(mesh.vertices))
     assert 1400 < sum(evaluated) < 2020 and len(evaluated) < 10
     assert max(sizes) < 150_000 and census() == before
+
+
+def test_a_texture_follows_keyed_spacing_in_a_saved_file(scene, tmp_path):
+    set_up_render(scene)
+    scene.frame_end, text = 6, add_text("HH")
+    text.data.materials.append(material := shading.flat("Ramp", (1, 1, 1, 1)))
+    tree = material.node_tree
+    tree.links.new(tree.nodes.new("ShaderNodeTexGradient").outputs[0], tree.nodes["Emission"].inputs[0])
+    key(text.data, "space_character", (1, 1), (6, 3))
+    expected = [still(frame) for frame in (6, 1)]
+    texturge.animate(text, holding(opacity=1))
+    with stock_blender(save(tmp_path / "a.blend")):
+        assert max(np.abs(still(frame) - plain).mean() for frame, plain in zip((6, 1), expected, strict=True)) < 0.1

@@ -12,7 +12,7 @@ Pixels = NDArray[np.uint8] | NDArray[np.float16]
 
 @dataclass(frozen=True, eq=False)
 class Picture:
-    """A rectangle of pixels on a plain background. Neither is ever changed, and a frame that repeats is the same object.
+    """A rectangle of pixels on a plain background. It is never changed, and a frame that repeats is the same object.
 
     The rectangle may be empty. Its edges lie on even pixels or on the frame's edge, as chroma subsampling needs.
     """

@@ -4,6 +4,7 @@ position, rotation, scale, shear, tint, rest, clip, corner and piece are as in t
 shape: a shape's number times VARIANTS, plus its variant; 0 draws nothing
 veil: the tint's factor, and 1 - opacity
 trim: the blur, counted in a card's pictures, and the parts of a stroke's length and width that are not drawn
+box_scale, box_offset: from the text's space to Generated coordinates, where that changes from frame to frame
 """
 
 from collections.abc import Iterable
@@ -28,8 +29,10 @@ WIDTHS = {
     "clip": 3,
     "trim": 3,
     "corner": 2,
+    "box_scale": 3,
+    "box_offset": 3,
 }
-SHADER_COLUMNS = ("tint", "veil", "rest", "clip", "trim", "corner")
+SHADER_COLUMNS = ("tint", "veil", "rest", "clip", "trim", "corner", "box_scale", "box_offset")
 WHOLE_NUMBERS = ("shape", "piece")
 BLANK = {**{name: (0,) * width for name, width in WIDTHS.items()}, "rotation": (1, 0, 0, 0)}
 

@@ -13,6 +13,7 @@ from ...core.model.arrays import Floats, Frames, Integers, Values
 from ...core.model.errors import TexturgeError
 from ...core.text.glyph_run import GlyphRun
 from ...core.title.compiled import CompiledTitle
+from ...core.title.inputs import TextureSpace
 from .columns import BLURS, FLAT, SOLID, VARIANTS, WIDTHS, Columns, allocate
 
 _MOST_INSTANCES, _MOST_SECTIONS = 1_000_000, 1000  # at one time
@@ -28,6 +29,7 @@ _DEPTHS = {
 # Neighbours of one kind take turns among several planes, which span so many em.
 _GLYPH_PLANES, _GLYPH_SPAN = 61, 0.0009
 _PLATE_PLANES, _PLATE_STEP = 7, -0.00025
+_BOX = ("box_scale", "box_offset")
 _PIECES_PER_SECTION = 977  # so that a section does not continue the motion of the one before it
 
 
@@ -76,9 +78,22 @@ def needs_rest(compiled: CompiledTitle) -> bool:
     return any(paint.needs_rest for paint in compiled.paints if paint)
 
 
+def has_changing_box(compiled: CompiledTitle) -> bool:
+    """Whether its texture space must go in the table, since a material can hold only one."""
+    return compiled.inputs.is_per_frame and needs_rest(compiled)
+
+
+def box_mapping(space: TextureSpace) -> tuple[tuple[float, ...], tuple[float, ...]]:
+    """The factor and the offset that give Generated coordinates."""
+    centre, half_size = space
+    scale = np.array([0.5 / (half or 1) for half in half_size])
+    return tuple(scale.tolist()), tuple((0.5 - scale * centre).tolist())
+
+
 def stamp_of(compiled: CompiledTitle, shapes: ShapeNumbers) -> str:
     """A fingerprint of all that decides the columns. It is saved with the table."""
-    return fingerprint.of(compiled.motion.stamp, compiled.inputs.colors, needs_rest(compiled), *shapes[1:])
+    box = compiled.texture_space if has_changing_box(compiled) else None
+    return fingerprint.of(compiled.motion.stamp, compiled.inputs.colors, needs_rest(compiled), box, *shapes[1:])
 
 
 @functools.lru_cache(64)
@@ -102,6 +117,9 @@ class Encoder:
         self.firsts = self._first_instances()  # of each section
         self.instances = max(first + sum(sizes) for first, sizes in zip(self.firsts, self._sizes, strict=True))
 
+        self._box = {}
+        if has_changing_box(compiled):
+            self._box = dict(zip(_BOX, box_mapping(compiled.texture_space), strict=True))
         effects = effects_of(features)
         is_used = {
             "rotation": "rotation" in features.tracks or any(one.run.glyphs["angle"].any() for one in motion.sections),
@@ -109,6 +127,7 @@ class Encoder:
             "veil": "tint" in effects or _fades(features),
             "rest": needs_rest(compiled),
             "piece": motion.has_jumps,
+            **dict.fromkeys(_BOX, bool(self._box)),
             **{name: name in effects for name in ("tint", "clip", "trim", "corner")},
         }
         self.names = tuple(name for name in WIDTHS if is_used.get(name, True))
@@ -150,6 +169,7 @@ class Encoder:
             "position": (*rows.position[:2], rows.position[2] + self._depth_offsets(rows, run, size)),
             "shape": (shape,),
             "trim": trim,
+            **self._box,
             "veil": (rows.tint_factor, 1 - rows.opacity),
         }
         if "piece" in targets:  # the player multiplies it by the number of instances

@@ -78,7 +78,8 @@ class Rig:
     def _assign_materials(self, compiled: CompiledTitle, realized: bool) -> None:
         holder, features = self.shapes.holder, compiled.features
         effects = encoding.effects_of(features)
-        options = MaterialOptions(realized, compiled.texture_space, effects, self.shapes.cards, compiled.inputs.colors)
+        space = None if encoding.has_changing_box(compiled) else compiled.texture_space
+        options = MaterialOptions(realized, space, effects, self.shapes.cards, compiled.inputs.colors)
         has_unlit = encoding.has_unlit(features)
         present = [material.session_uid if material else 0 for material in holder.data.materials]
         if self._painted != (compiled.paints, options, has_unlit, present):

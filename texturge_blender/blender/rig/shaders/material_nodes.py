@@ -6,10 +6,12 @@ import numpy as np
 from bpy.types import Image, Node, NodeSocket, NodeTree
 
 from ....core.drawing.view import ColorManagement
+from ....core.title.inputs import TextureSpace
 from ... import rna
 from ...marks import MARK
 from ...read.materials import coordinate_inputs, source_of
 from ...read.view import EXPOSURE_PATH
+from ..encoding import box_mapping
 from ..node_builder import Builder
 from .object_data import OBJECT_INFO
 from .shading import LOCAL, column_name, hidden_share
@@ -24,7 +26,7 @@ class MaterialOptions:
     """What a copy of a material has to know about the glyphs that have it."""
 
     realized: bool  # one mesh, not instances
-    texture_space: tuple[tuple[float, ...], tuple[float, ...]]  # the text's: centre and half size
+    texture_space: TextureSpace | None  # None if the table holds it
     effects: tuple[str, ...]  # the columns of a row that it must read, besides the veil
     cards: Image | None  # the image of blurred shapes
     color_management: ColorManagement = field(default_factory=ColorManagement)
@@ -77,9 +79,9 @@ class _Adapter:
         local = nodes.node("ShaderNodeAttribute", attribute_name=LOCAL).outputs["Vector"]
         turned = nodes("ShaderNodeVectorRotate", {"Vector": local, "Angle": angle}, rotation_type="Z_AXIS")
         at_rest = nodes.vector_math("ADD", turned, nodes("ShaderNodeCombineXYZ", {0: x, 1: y}))
-        centre, half_size = self._options.texture_space
-        factor = np.array([0.5 / (half or 1) for half in half_size])
-        in_box = nodes.vector_math("MULTIPLY_ADD", at_rest, tuple(factor), tuple(0.5 - factor * centre))
+        space = self._options.texture_space
+        mapping = box_mapping(space) if space else (self._column("box_scale"), self._column("box_offset"))
+        in_box = nodes.vector_math("MULTIPLY_ADD", at_rest, *mapping)
         for socket, kind in inputs:
             nodes.feed(socket, at_rest if kind == "Object" else in_box)
 
