@@ -91,14 +91,6 @@ def test_a_compact_table_shows_what_a_dense_one_would(encoder):
     assert_look_alike(encoder.columns_at(grid.frames / 24), {name: table.columns[name][rows] for name in encoder.names})
 
 
-@given(ENCODERS)
-def test_times_have_one_stamp_only_if_they_look_alike(encoder):
-    times = np.linspace(-2, encoder.motion.duration + 2, 60)
-    stamps, rows = encoder.motion.stamps(times), encoder.columns_at(times)
-    firsts = [stamps.index(stamp) for stamp in stamps]
-    assert_look_alike(rows, {name: column[firsts] for name, column in rows.items()})
-
-
 def test_seeds_give_the_same_numbers_everywhere():
     # The first output of SplitMix64 from state 0 is 0xE220A8397B1DCDAF.
     assert seeded.uniform(0)[0] == pytest.approx(0xE220A8397B1DCDAF / 2**64, abs=1e-15)

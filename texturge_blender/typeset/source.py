@@ -173,7 +173,16 @@ def _solid_of(curve: TextCurve, style: str) -> Solid:
     stamp = style
     if curve.bevel_mode == "ROUND" and not curve.taper_object:
         stamp = fingerprint.of([setting(curve, name) for name in FILL_SETTINGS], _newer_settings(curve))
-    return Solid(resolution_of(curve), curve.offset, bevel, depth, stamp)
+    fills_overlaps = getattr(curve, "fill_rule", "EVEN_ODD") != "EVEN_ODD"
+    return Solid(resolution_of(curve), curve.offset, bevel, depth, fills_overlaps, _not_flat(curve, bevel), stamp)
+
+
+def _not_flat(curve: TextCurve, bevel: float) -> str:
+    if curve.extrude:
+        return "Extrude"
+    if bevel or (curve.bevel_mode == "OBJECT" and curve.bevel_object):
+        return "a Bevel"
+    return "a Fill Mode of None" if setting(curve, "fill_mode") == "NONE" else ""
 
 
 def check_length(text: Object) -> None:

@@ -13,6 +13,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from ...core.drawing.rows import MOST_BLUR
+
 # Column name to an array of (times, instances, width).
 Columns = dict[str, NDArray[Any]]
 
@@ -40,7 +42,7 @@ BLANK = {**{name: (0,) * width for name, width in WIDTHS.items()}, "rotation": (
 VARIANTS = 4
 SOLID, FADING, FLAT, FLAT_FADING = range(VARIANTS)
 
-BLURS = (0.008, 0.025, 0.06, 0.15)  # em; a card holds its glyph blurred by each of these
+BLURS = (0.008, 0.025, 0.06, MOST_BLUR)  # em; a card holds its glyph blurred by each of these
 
 
 def row_bytes(names: Iterable[str]) -> int:

@@ -7,7 +7,7 @@ import numpy as np
 
 from ...core.drawing.features import THINNEST_STROKE, Features
 from ...core.drawing.pose import group_sizes
-from ...core.drawing.rows import Rows
+from ...core.drawing.rows import LEAST_BLUR, Rows
 from ...core.model import fingerprint
 from ...core.model.arrays import Floats, Frames, Integers, Values
 from ...core.model.errors import TexturgeError
@@ -199,7 +199,7 @@ class Encoder:
             number, is_cut, trim = self._stroke(rows.outline, rows.stroke_width, rows.stroke_end)
         elif self.shapes.cards is not None:
             blur = rows.blur
-            level = np.where(blur > BLURS[0] / 2, np.interp(blur, BLURS, np.arange(len(BLURS)) + 1), 0)
+            level = np.where(blur > LEAST_BLUR, np.interp(blur, BLURS, np.arange(len(BLURS)) + 1), 0)
             is_cut, trim = level > 0, (level.astype(np.float32), 0.0, 0.0)
             number = np.where(is_cut, self.shapes.cards[rows.outline], self.shapes.letters[rows.outline])
         else:

@@ -86,6 +86,8 @@ class Solid(NamedTuple):
     offset: float = 0.0  # how far the outline is moved outward
     bevel: float = 0.0  # how far a bevel reaches beyond that
     depth: float = 0.0  # how far the letters reach in front of and behind their plane
+    fills_overlaps: bool = False  # where two contours overlap, which else makes a hole
+    not_flat: str = ""  # the setting that makes the letters anything but flat and filled
     stamp: str = ""  # of these and of every other setting that the letters' meshes depend on
 
 

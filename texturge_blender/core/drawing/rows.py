@@ -8,6 +8,7 @@ from ..model.arrays import Floats, Values
 
 # Of things at one depth, a later kind lies over an earlier one. A later glyph lies over an earlier one of its kind.
 KINDS = ("plate", "highlight", "underline", "outline shadow", "shadow", "outline", "cursor", "letter")
+LEAST_BLUR, MOST_BLUR = 0.004, 0.15  # em; less is sharp, and more is no softer
 NO_ROTATION = (1.0, 0.0, 0.0, 0.0)
 
 
@@ -38,17 +39,6 @@ class Rows:
     rest: tuple[Values, ...] = (0.0, 0.0, 0.0)  # x, y and angle of the glyph at rest, for texture coordinates
     piece: Values = 0  # changes where the pose jumps, so that motion blur leaves no streak
 
-    def drawn(self, times: int) -> Floats:
-        """Every value that shows, of shape (times, things, values). A thing that is not drawn has zeros."""
-        outline = 1 if self.outline is None else self.outline
-        width = 0.0 if self.stroke_width is None else self.stroke_width
-        amounts = (outline, self.opacity, self.tint_factor, self.blur, width, self.stroke_end)
-        vectors = (self.position, self.scale, self.rotation, self.shear, self.tint, self.clip, self.corner)
-        each = np.broadcast_arrays(np.empty((times, 1)), *amounts, *(part for vector in vectors for part in vector))
-        values = np.stack(each[1:], axis=2, dtype=np.float32)
-        values[(values[..., 0] == 0) | (values[..., 1] <= 0)] = 0
-        return values + 0  # -0.0 becomes 0.0
-
     def matrices(self, times: int, things: int) -> Floats:
         """Each thing's transform, of shape (times, things, 4, 4)."""
         w, x, y, z = self.rotation
@@ -57,7 +47,7 @@ class Rows:
             [2 * (x * y + z * w), 1 - 2 * (x * x + z * z), 2 * (y * z - x * w)],
             [2 * (x * z - y * w), 2 * (y * z + x * w), 1 - 2 * (x * x + y * y)],
         ]
-        result = np.zeros((times, things, 4, 4))
+        result = np.zeros((times, things, 4, 4), np.float32)
         for axis, row in enumerate(turn):
             across, up, forward = (entry * factor for entry, factor in zip(row, self.scale, strict=True))
             result[..., axis, 0] = across + up * self.shear[1]

@@ -1,5 +1,6 @@
 """A compiled title: outlines, paints, placement and rows. Every back end draws from this alone."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -9,10 +10,14 @@ from ..drawing.features import Features
 from ..drawing.outlines import Outline
 from ..drawing.paints import MaterialInputs
 from ..drawing.placement import Pin, pin_for
+from ..drawing.things import THING, things_of
+from ..model.arrays import Frames, Records
 from .inputs import TextureSpace, TitleInputs
 from .layout import Layout, LayoutRequest
 from .motion import Motion
 from .timing import Timing, frame_range
+
+_THINGS_AT_ONCE = 4000  # glyphs of one section, times frames
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,6 +84,20 @@ class CompiledTitle:
         if flow.mode != "roll" or self.inputs.cues:
             return 0.0
         return flow.roll_speed * self.inputs.text.size
+
+    def things(self, frames: Frames, with_pieces: bool = False) -> Iterator[Records]:
+        """For each of the ascending `frames`, the rows as things (core/drawing/things.py), risen as a roll has."""
+        step = max(_THINGS_AT_ONCE // max(len(section.run) + 1 for section in self.motion.sections), 1)
+        for first in range(0, len(frames), step):
+            seconds = self.timing.seconds(frames[first : first + step])
+            found: list[list[Records]] = [[] for _ in seconds]
+            for section, times, rows in self.motion.rows(seconds, with_pieces):
+                things = things_of(rows, section, times.stop - times.start)
+                things["matrix"][..., 1, 3] += seconds[times, None] * self.roll_speed
+                for own, at_one_time in zip(found[times], things, strict=True):
+                    own.append(at_one_time)
+            for own in found:
+                yield own[0] if len(own) == 1 else np.concatenate([np.empty(0, THING), *own])
 
     @property
     def texture_space(self) -> TextureSpace:

@@ -13,7 +13,6 @@ from ..animation.timeline import Timeline
 from ..drawing.features import Alternates, Features
 from ..drawing.pose import Poser
 from ..drawing.rows import Rows
-from ..model import fingerprint
 from ..model.arrays import Floats, Seconds
 from ..model.channels import EPSILON, POSE_CHANNELS, REST, States, value
 
@@ -92,22 +91,6 @@ class Motion:
                 times = slice(start, min(start + step, stop))
                 rows = self._poser(index).rows(seconds[times] - section.window.origin, with_pieces)
                 yield Batch(index, times, list(rows))
-
-    def stamps(self, seconds: Seconds) -> list[str]:
-        """For each time, a fingerprint of what is drawn. Times at which nothing changes cost nothing."""
-        starts, ends = np.array(sorted(self.busy)).T
-        # A time is like the one before unless a stretch of change began by the one and ends after the other.
-        begun = np.searchsorted(starts, seconds + EPSILON, side="right")
-        latest_end = np.append(-math.inf, np.maximum.accumulate(ends))[begun]
-        is_new = np.append(True, latest_end[1:] >= seconds[:-1] - EPSILON)
-        stamps = [""] * int(is_new.sum())
-        for batch in self.rows(seconds[is_new]):
-            count = batch.times.stop - batch.times.start
-            drawn = [rows.drawn(count) for rows in batch.rows]
-            for index in range(count):
-                stamp = fingerprint.of(*(one[index] for one in drawn))
-                stamps[batch.times.start + index] += stamp if any(one[index].any() for one in drawn) else ""
-        return [stamps[index] for index in np.cumsum(is_new) - 1]
 
     def states_at(self, seconds: float) -> dict[str, Floats]:
         """The 25 channels of the pose, and those of the effects in use, with one value per glyph."""

@@ -1,0 +1,86 @@
+"""A compiled title's outlines as Skia paths."""
+
+import functools
+
+import numpy as np
+import skia
+
+from ...core.drawing.outlines import Contour, Outline, Part, Solid, moved_right, polygons_of
+from ...core.model.arrays import Points
+
+# Paths are in thousandths of an em, since Skia's tolerances suit coordinates in the hundreds.
+UNITS = 1000
+_SMOOTH_RESOLUTION = 8  # from here a text's straight pieces stand for the curve; below, they are a look of their own
+_KEPT_BANDS = 16  # of one outline, for widths that are animated
+
+
+def _add_polygon(path: skia.Path, polygon: Points, is_closed: bool = True) -> None:
+    path.addPoly([skia.Point(point.real, point.imag) for point in polygon.tolist()], is_closed)
+
+
+def _add_curves(path: skia.Path, contour: Contour) -> None:
+    controls, straight = contour.segments()
+    rows = np.ascontiguousarray(controls).view(float).tolist()
+    path.moveTo(*rows[0][:2])
+    for row, is_line in zip(rows, straight.tolist(), strict=True):
+        if is_line:
+            path.lineTo(*row[6:])
+        else:
+            path.cubicTo(*row[2:])
+    path.close()
+
+
+def _stroked(path: skia.Path, width: float) -> skia.Path:
+    """The area within `width` of the path's lines, on both sides."""
+    pen = skia.Paint(Style=skia.Paint.kStroke_Style, StrokeWidth=2 * width, StrokeJoin=skia.Paint.kRound_Join)
+    band = skia.Path()
+    pen.getFillPath(path, band)
+    return band
+
+
+class Letter:
+    """One outline, ready to draw. Lengths are in UNITS of an em."""
+
+    def __init__(self, outline: Outline, solid: Solid, em: float) -> None:
+        self._outline, self._solid, self._scale = outline, solid, UNITS / em
+        # Each with the index of its material.
+        self.parts = [(self._path(part), part.material) for part in outline.parts if part.contours]
+        self.whole = skia.Path()
+        for path, _ in self.parts:
+            self.whole.addPath(path)
+            self.whole.setFillType(path.getFillType())
+        self.band = functools.lru_cache(_KEPT_BANDS)(functools.partial(_stroked, self.whole))
+
+    def _polygons(self, parts: tuple[Part, ...]) -> list[Points]:
+        polygons = polygons_of(parts, self._solid.resolution)
+        if self._solid.offset:
+            polygons = [moved_right(polygon, self._solid.offset) for polygon in polygons]
+        return [polygon * self._scale for polygon in polygons]
+
+    def _path(self, part: Part) -> skia.Path:
+        path = skia.Path()
+        if self._solid.offset:  # which can make an outline cross itself
+            for polygon in self._polygons((part,)):
+                _add_polygon(path, polygon)
+            return path
+        for contour in part.contours:
+            if self._solid.resolution < _SMOOTH_RESOLUTION:
+                _add_polygon(path, contour.polygon(self._solid.resolution) * self._scale)
+            else:
+                _add_curves(path, contour.moved(self._scale, 0))
+        path.setFillType(skia.PathFillType.kWinding if self._solid.fills_overlaps else skia.PathFillType.kEvenOdd)
+        return path
+
+    @functools.cached_property
+    def _measured(self) -> list[tuple[Points, np.ndarray]]:
+        """Each contour, closed, with how far along it each point lies, from 0 to 1."""
+        closed = [np.append(polygon, polygon[0]) for polygon in self._polygons(self._outline.parts)]
+        lengths = [np.append(0, np.cumsum(np.abs(np.diff(polygon)))) for polygon in closed]
+        return [(polygon, along / along[-1]) for polygon, along in zip(closed, lengths, strict=True)]
+
+    def partial_band(self, width: float, end: float) -> skia.Path:
+        """Along the first part of each contour."""
+        lines = skia.Path()
+        for polygon, along in self._measured:
+            _add_polygon(lines, np.append(polygon[along < end], np.interp(end, along, polygon)), is_closed=False)
+        return _stroked(lines, width)
