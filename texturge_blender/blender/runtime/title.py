@@ -85,7 +85,7 @@ class Title:
             self.frames = FrameCache(self.player, encoder, self._bytes_of_all)
         if compiled is not self.compiled:
             typography = remarks_on(compiled.request, compiled.layout, text.data.font)
-            self._remarks = [*compiled.hints, *typography, *compiled.color_remarks]
+            self._remarks = [*compiled.hints, *typography, *compiled.color_remarks, *compiled.library_remarks]
 
         inputs = compiled.inputs
         self._reads_every_frame = inputs.is_per_frame or inputs.is_preview or key_preview.is_on(self.player.object)

@@ -5,6 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
+from .. import libraries
 from ..drawing.features import Features
 from ..drawing.outlines import Outline
 from ..drawing.paints import MaterialInputs
@@ -54,6 +55,13 @@ class CompiledTitle:
         if settings.look.plate:
             chosen.append(settings.look.plate_color)
         return self.inputs.colors.remarks(np.array(chosen)[:, :3])
+
+    @property
+    def library_remarks(self) -> list[str]:
+        """Says so if its shapes need Skia, and that cannot load."""
+        needs_skia = self.features.has_blur or self.features.stroke_widths or self.request.asks_shaping
+        reason = libraries.why_not("skia") if needs_skia else ""
+        return [reason] if reason else []
 
     @property
     def features(self) -> Features:

@@ -10,6 +10,7 @@ import numpy as np
 from bmesh.types import BMesh
 from bpy.types import Depsgraph, Image, Mesh, Object, TextCurve
 
+from ....core import libraries
 from ....core.drawing.features import Features
 from ....core.drawing.outlines import Outline, Solid, polygons_of
 from ....core.model import fingerprint
@@ -29,6 +30,11 @@ _SPARE_SHAPES = 48  # that may lie unused, beyond as many as are used
 def _stamp(layout: Layout, features: Features) -> str:
     drawn = (features.stroke_widths, features.pen_width, features.has_blur, features.has_bars)
     return fingerprint.of(layout.stamp, drawn)
+
+
+def _gets_cards(features: Features) -> bool:
+    """Without cards, blurred letters are drawn sharp."""
+    return features.has_blur and not libraries.why_not("skia")
 
 
 def layout_in(mesh: Mesh, request: LayoutRequest, features: Features) -> Layout | None:
@@ -72,7 +78,7 @@ class _Collection:
         if features.stroke_widths:
             rings = np.column_stack([letters * 0, *(table("ring", width) for width in features.stroke_widths)])
         strokes = table("stroke", features.pen_width) if features.pen_width else None
-        cards = table("card") if features.has_blur else None
+        cards = table("card") if _gets_cards(features) else None
         square = self.number("square", lambda: sheets.QUAD) if features.has_bars else 0
         return ShapeNumbers(len(self.numbers), letters, rings, strokes, cards, square)
 
@@ -126,7 +132,7 @@ class Shapes:
 
     def _stored_numbers(self, compiled: CompiledTitle, stamp: str) -> ShapeNumbers | None:
         mesh = self.holder.data
-        if mesh.get(_NUMBERS, {}).get("stamp") == stamp and (self.cards or not compiled.features.has_blur):
+        if mesh.get(_NUMBERS, {}).get("stamp") == stamp and (self.cards or not _gets_cards(compiled.features)):
             parts = json.loads(mesh[_NUMBERS]["numbers"])
             return ShapeNumbers._make(np.array(part, np.int32) if isinstance(part, list) else part for part in parts)
         found = format_1.load(mesh, compiled.request, compiled.features) if format_1.KEY in mesh else None

@@ -6,8 +6,6 @@ from dataclasses import dataclass
 import numpy as np
 from mathutils.geometry import delaunay_2d_cdt
 
-from ....core.drawing import raster
-from ....core.drawing.outlines import Contour
 from ....core.model.arrays import Floats, Image, Integers, Points
 from ....typeset import paths
 from ..columns import BLURS
@@ -43,10 +41,10 @@ def ring(polygons: list[Points], inner: float, outer: float, em: float, material
     """The band from `inner` to `outer` em outside the ink. It never overlaps itself, so it fades evenly."""
     band = None
     if paths.available() and polygons:
-        ink = paths.path_of((Contour(polygon[None]) for polygon in polygons), em)
+        ink = paths.path_through(polygon * (paths.UNITS / em) for polygon in polygons)
         near = paths.grown(ink, inner, is_sharp=True)  # as Blender offsets a text
-        far = paths.grown(near, outer - inner) if near else None
-        if far:
+        far = paths.grown(near, outer - inner) if near is not None and not near.isEmpty() else None
+        if far is not None:
             band = paths.combined(far, near, "DIFFERENCE")
     if band is None:
         return stroke(polygons, inner * em, outer * em, material)
@@ -63,8 +61,7 @@ def ring(polygons: list[Points], inner: float, outer: float, em: float, material
     )
     points = np.array([complex(*corner) for corner in corners])
     faces = np.array(triangles, int).reshape(-1, 3)
-    flattened = paths.path_of((Contour(edge[None]) for edge in edges), paths.UNITS, even_odd=True)
-    kept = [flattened.contains((middle.real, middle.imag)) for middle in points[faces].mean(axis=1).tolist()]
+    kept = paths.inside(paths.path_through(edges, even_odd=True), points[faces].mean(axis=1))
     return Sheet(points * (em / paths.UNITS), faces[kept], material)
 
 
@@ -98,8 +95,24 @@ def stroke(polygons: list[Points], inner: float, outer: float, material: int, hi
     return Sheet(np.concatenate(points), np.concatenate(faces), material, notes)
 
 
+def _blurred(polygons: list[Points], width: int, height: int, sigmas: list[float]) -> Integers:
+    """The ink's cover from 0 to 255, with a channel for each blur. All lengths are in pixels."""
+    import skia
+
+    pictures = np.zeros((len(sigmas), height, width), np.uint8)
+    info = skia.ImageInfo.MakeA8(width, height)
+    ink = paths.path_through(polygons)
+    # Skia blurs a lone rectangle, such as an l, by a short cut that moves its edges. A line without area prevents that.
+    ink.moveTo(polygons[0][0].real, polygons[0][0].imag).rLineTo(1, 1).close()
+    for picture, sigma in zip(pictures, sigmas, strict=True):
+        paint = skia.Paint(AntiAlias=True, MaskFilter=skia.MaskFilter.MakeBlur(skia.kNormal_BlurStyle, sigma))
+        surface = skia.Surface.MakeRasterDirect(info, picture)
+        surface.getCanvas().drawPath(ink, paint)
+    return pictures.transpose(1, 2, 0)
+
+
 class Atlas:
-    """The cards' pictures, packed in rows. Each of the four channels is the ink blurred by one of BLURS."""
+    """The cards' pictures, packed in rows. Each of the four channels is the ink blurred by one of BLURS. Needs Skia."""
 
     WIDTH = 2048
 
@@ -120,12 +133,12 @@ class Atlas:
         per_em = _FINE_DENSITY if len(self) < _FINE_CARDS else _COARSE_DENSITY
         density = min(per_em / em, _LARGEST_CARD / max(size.real, size.imag))
         width, height = int(size.real * density) + 1, int(size.imag * density) + 1
-        ink = raster.coverage([(polygon - low) * density for polygon in polygons], width, height)
-        pictures = np.stack([raster.blurred(ink, blur * em * density) for blur in BLURS], axis=2)
+        placed = [(polygon - low) * density for polygon in polygons]
+        pictures = _blurred(placed, width, height, [blur * em * density for blur in BLURS])
         if self._x + width > self.WIDTH:
             self._x, self._y = 0, self.height
         x, y = self._x, self._y
-        self._tiles.append((x, y, np.rint(pictures * 255).astype(np.uint8)))
+        self._tiles.append((x, y, pictures))
         self._x = x + width + 1
         self.height = max(self.height, y + height + 1)
         corners = (_SQUARE.real + 1) / 2 * width + 1j * (_SQUARE.imag + 1) / 2 * height
