@@ -4,6 +4,7 @@ import argparse
 import sys
 from typing import NoReturn
 
+from ..core import interruption
 from ..core.model.errors import RenderError, TexturgeError
 from ..output.progress import say
 from . import console, options
@@ -12,7 +13,6 @@ from . import console, options
 DONE = 0
 FAILED = 1
 BAD_INPUT = 2
-INTERRUPTED = 130
 
 
 class _Parser(argparse.ArgumentParser):
@@ -22,8 +22,19 @@ class _Parser(argparse.ArgumentParser):
         raise TexturgeError(f"{message.rstrip('.')}. See {self.prog} --help.")
 
 
+class _PrintVersion(argparse.Action):
+    """Unlike argparse's own action, it looks the version up only when asked."""
+
+    def __call__(self, parser: argparse.ArgumentParser, *_: object, **__: object) -> NoReturn:
+        from ..core.version import version
+
+        print(f"texturge {version()}")
+        parser.exit()
+
+
 def _parser() -> argparse.ArgumentParser:
     parser = _Parser(prog="texturge", description="Animate text glyph by glyph, and render it with Blender.")
+    parser.add_argument("--version", action=_PrintVersion, nargs=0, help="print the version")
     commands = parser.add_subparsers(required=True, dest="command", metavar="COMMAND")
 
     def command(name: str, about: str, /, **words: str) -> argparse.ArgumentParser:
@@ -95,8 +106,9 @@ def _dispatch(given: argparse.Namespace, arguments: list[str]) -> int:
 
 def main(arguments: list[str]) -> int:
     try:
-        return _dispatch(_parser().parse_args(arguments), arguments)
-    except SystemExit:  # after --help
+        with interruption.on_signals():
+            return _dispatch(_parser().parse_args(arguments), arguments)
+    except SystemExit:  # after --help or --version
         return DONE
     except TexturgeError as error:
         say(f"texturge: {error}")
@@ -107,8 +119,8 @@ def main(arguments: list[str]) -> int:
     except OSError as error:
         say(f"texturge: {error.strerror}: {error.filename or 'check the disk and the paths'}.")
         return FAILED
-    except KeyboardInterrupt:
-        return INTERRUPTED
+    except interruption.Interrupted as interrupted:
+        return interrupted.status
 
 
 def run() -> NoReturn:
