@@ -1,6 +1,7 @@
 """What operators, commands and scripts all call."""
 
 from . import assets, blueprint_editor, queries, scenes, status, texts, thumbnails
+from .rendering import begin_render, render
 from .titles import (
     USUAL_STAGES,
     add_markers,
@@ -25,6 +26,7 @@ __all__ = [
     "animate",
     "assets",
     "bake_to_objects",
+    "begin_render",
     "blueprint_editor",
     "compose",
     "duration",
@@ -34,6 +36,7 @@ __all__ = [
     "import_blueprint",
     "queries",
     "remove",
+    "render",
     "scenes",
     "set_cues",
     "set_parameters",

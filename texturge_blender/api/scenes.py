@@ -52,6 +52,11 @@ def end_key_previews() -> None:
         key_preview.end(title.text)
 
 
+def expect_flat_painter() -> None:
+    """Until another file is opened, build nothing for Blender's own engines unless they are used."""
+    runtime.defer_rigs()
+
+
 def clear_deleted_texts() -> None:
     """Remove at once what was generated for texts that are gone."""
     runtime.search(anew=True)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from ..blender.tools import thumbnails
+from ..output import thumbnails
 from ..core.formats.presets import Preset
 from ..core.model.arrays import Image
 from ..core.model.blueprint import Blueprint, Preview, Stage

@@ -16,7 +16,7 @@ from ..blender.data.properties import HOLD_MODES, is_blueprint
 from ..blender.data.text_settings import is_animated
 from ..blender.read.scene import rate_of
 from ..blender.read.title import Purpose
-from ..blender.rig import rig
+from ..blender.rig import long_texts, rig
 from ..blender.runtime import stepping
 from ..blender.runtime.runtime import evaluated, runtime, scene_of
 from ..blender.tools import bake, markers
@@ -93,13 +93,14 @@ def animate(
         for item in text.texturge.parameters:
             item["overridden"] = False
         text_settings.list_parameters(text, model, values)
-        runtime.update(text)
+        long_texts.spare_fill(text.data)  # before Blender evaluates it
+        runtime.accept(text)
     # What could not be restored goes only now that all is well.
     if key_preview.is_on(text.texturge.player) or text_settings.has_parameter_keys(text):
         key_preview.end(text)
         text_settings.reset_parameters(text)
         text_settings.list_parameters(text, model, values)
-        runtime.update(text)
+        runtime.accept(text)
     blueprints.discard(previous)
     if not is_shared and name not in bpy.data.actions:
         action.name = name
@@ -255,7 +256,7 @@ def set_cues(text: Object, cues: object, encoding: str | None = None) -> None:
     before = text_settings.cues_of(text)
     text_settings.write_cues(text, made)
     try:
-        runtime.update(text)
+        runtime.accept(text)
     except TexturgeError:
         text_settings.write_cues(text, before)
         _changed(text)

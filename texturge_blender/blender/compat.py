@@ -1,13 +1,19 @@
 """Every difference between Blender 4.5 and 5.3."""
 
+from contextlib import AbstractContextManager
 from typing import Any
 
 import bpy
 from bpy.types import ImageFormatSettings, Material, NodesModifier, NodeTree, Scene, Strip, World
 
+from . import rna
+
 _IS_5 = bpy.app.version >= (5, 0, 0)
 _INPUTS_ARE_PROPERTIES = bpy.app.version >= (5, 2, 0)
 
+_BACKGROUND = "Texturge Background"  # a compositing node's name
+
+FLAT = "TEXTURGE_FLAT"  # the flat painter, in Blender's list of render engines
 EEVEE = "BLENDER_EEVEE" if _IS_5 else "BLENDER_EEVEE_NEXT"
 # The path to the instance that draws a plain text, as it goes into the Random output of Object Info.
 TEXT_INSTANCE_PATH = (0,) if _IS_5 else (0, *[2**31 - 1] * 7)
@@ -60,6 +66,14 @@ def set_file_format(image_settings: ImageFormatSettings, file_format: str) -> No
     image_settings.file_format = file_format
 
 
+def saving_as(image_settings: ImageFormatSettings, is_linear: bool) -> AbstractContextManager[None]:
+    """Meanwhile a render is saved with alpha and uncompressed: as linear half floats, or else as 8-bit Targa."""
+    values = {"media_type": "IMAGE"} if _IS_5 else {}
+    values |= {"file_format": "OPEN_EXR" if is_linear else "TARGA_RAW", "color_mode": "RGBA"}
+    values |= {"color_depth": "16", "exr_codec": "NONE"} if is_linear else {"color_depth": "8"}
+    return rna.temporarily(image_settings, **values)
+
+
 def compositor_of(scene: Scene) -> NodeTree | None:
     """The compositing nodes that a render of the scene goes through, if any."""
     if not scene.render.use_compositing:
@@ -69,14 +83,33 @@ def compositor_of(scene: Scene) -> NodeTree | None:
     return scene.node_tree if scene.use_nodes else None
 
 
+def composited_background(scene: Scene) -> tuple[float, ...] | None:
+    """The colour that the compositor puts behind the render, if it does nothing else. Clear if it does nothing."""
+    tree = compositor_of(scene)
+    results = [node for node in tree.nodes if node.type in ("COMPOSITE", "GROUP_OUTPUT")] if tree else []
+    if tree is None or tree.animation_data or len(results) != 1 or any(n.type == "OUTPUT_FILE" for n in tree.nodes):
+        return None
+    socket = results[0].inputs[0]
+    color: tuple[float, ...] = (0.0, 0.0, 0.0, 0.0)
+    if socket.is_linked and (over := socket.links[0].from_node).name == _BACKGROUND and not over.mute:
+        behind, socket = (one for one in over.inputs if one.type == "RGBA")
+        if any(one.is_linked for one in over.inputs if one != socket):
+            return None
+        *premultiplied, alpha = behind.default_value
+        color = (*(part / (alpha or 1) for part in premultiplied), alpha)
+    source = socket.links[0].from_socket if socket.is_linked else None
+    is_render = source and source.node.type == "R_LAYERS" and source.name == "Image" and source.node.scene == scene
+    return color if is_render else None
+
+
 def composite_over(scene: Scene, color: tuple[float, ...]) -> None:
     """Put a colour behind the scene's render."""
     tree = compositor_of(scene) or _new_compositor(scene)
     result = next(node for node in tree.nodes if node.type in ("COMPOSITE", "GROUP_OUTPUT")).inputs[0]
-    over = tree.nodes.get("Texturge Background")
+    over = tree.nodes.get(_BACKGROUND)
     is_new = over is None
     over = over or tree.nodes.new("CompositorNodeAlphaOver")
-    over.name = "Texturge Background"
+    over.name = _BACKGROUND
     behind, in_front = (socket for socket in over.inputs if socket.type == "RGBA")
     behind.default_value = (*(part * color[3] for part in color[:3]), color[3])
     if is_new:
@@ -94,7 +127,9 @@ def _new_compositor(scene: Scene) -> NodeTree:
         tree.nodes.clear()
     scene.render.use_compositing, scene.render.compositor_device = True, "CPU"
     result = tree.nodes.new("NodeGroupOutput" if _IS_5 else "CompositorNodeComposite")
-    tree.links.new(tree.nodes.new("CompositorNodeRLayers").outputs[0], result.inputs[0])
+    layers = tree.nodes.new("CompositorNodeRLayers")
+    layers.scene = scene
+    tree.links.new(layers.outputs[0], result.inputs[0])
     return tree
 
 

@@ -1,5 +1,7 @@
 """Read and copy the settings of any Blender struct, and write without waking Blender for nothing."""
 
+import contextlib
+from collections.abc import Iterator
 from array import array
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple, cast
@@ -50,6 +52,19 @@ def assign(struct: bpy_struct, name: str, value: object) -> None:
     """Set a property only if it differs: setting one makes Blender evaluate its owner again."""
     if plain(getattr(struct, name)) != plain(value):
         setattr(struct, name, value)
+
+
+@contextlib.contextmanager
+def temporarily(struct: bpy_struct, **values: object) -> Iterator[None]:
+    """Set some properties, in this order, and afterwards set them back in the same order."""
+    before = {name: getattr(struct, name) for name in values}
+    try:
+        for name, value in values.items():
+            assign(struct, name, value)
+        yield
+    finally:
+        for name, value in before.items():
+            assign(struct, name, value)
 
 
 def settable(struct: bpy_struct) -> tuple[str, ...]:

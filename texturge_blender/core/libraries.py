@@ -6,7 +6,7 @@ import importlib
 # By the name of its module: what users know it as, and what still works without it.
 _OPTIONAL = {
     "skia": ("Skia", "titles still play, save and render with Cycles or EEVEE, but blurred letters are drawn sharp"),
-    "av": ("PyAV", "PNG and EXR frames and Blender's own render still work"),
+    "av": ("PyAV", "Blender's own Render Image and Render Animation still work"),
 }
 
 

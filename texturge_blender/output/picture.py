@@ -5,9 +5,32 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from ..core.drawing.responses import decoded, encoded
+from ..core.model.arrays import Floats
+from ..core.model.colors import Color
+
 # Of shape (height, width, 4), from the top down: 8-bit sRGB with straight alpha or, for EXR alone, linear 16-bit floats
 # with premultiplied alpha.
 Pixels = NDArray[np.uint8] | NDArray[np.float16]
+
+
+_LINEAR = decoded(np.arange(256) / 255).astype(np.float32)
+
+
+def _linear(pixels: Pixels) -> Floats:
+    """With premultiplied alpha."""
+    if pixels.itemsize > 1:
+        return pixels.astype(np.float32)
+    alpha = pixels[..., 3:] / np.float32(255)
+    return np.concatenate([_LINEAR[pixels[..., :3].astype(np.intp)] * alpha, alpha], axis=-1)
+
+
+def _stored(linear: Floats, is_linear: bool) -> Pixels:
+    if is_linear:
+        return linear.astype(np.float16)
+    alpha = linear[..., 3:]
+    shown = np.concatenate([encoded(linear[..., :3] / np.maximum(alpha, 1e-9)), alpha], axis=-1)
+    return np.rint(np.clip(shown, 0, 1) * 255).astype(np.uint8)
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,6 +58,21 @@ class Picture:
         top, left = int(rows[0]) // 2 * 2, int(columns[0]) // 2 * 2
         bottom, right = int(rows[-1]) // 2 * 2 + 2, int(columns[-1]) // 2 * 2 + 2
         return cls((width, height), left, top, np.ascontiguousarray(frame[top:bottom, left:right]), frame[0, 0])
+
+    @classmethod
+    def plain(cls, size: tuple[int, int], color: Color, is_linear: bool) -> "Picture":
+        """All of one linear colour."""
+        pixel = _stored(np.array([*(part * color[3] for part in color[:3]), color[3]]), is_linear)
+        return cls(size, 0, 0, np.empty((0, 0, 4), pixel.dtype), pixel)
+
+    def over(self, color: Color) -> "Picture":
+        """With a linear colour behind it, blended in linear light."""
+        if not color[3]:
+            return self
+        behind, is_linear = np.array([*(part * color[3] for part in color[:3]), color[3]]), self.pixels.itemsize > 1
+        blended = (_linear(part) for part in (self.pixels, self.background))
+        pixels, background = (_stored(part + behind * (1 - part[..., 3:]), is_linear) for part in blended)
+        return Picture(self.size, self.left, self.top, pixels, background)
 
     @property
     def region(self) -> tuple[slice, slice]:

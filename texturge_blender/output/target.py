@@ -1,4 +1,4 @@
-"""What an output's name asks for: a video, numbered frames or one still."""
+"""What an output's name asks for: a movie, numbered frames or one still."""
 
 import errno
 import os
@@ -10,18 +10,21 @@ from pathlib import Path
 from ..core.formats.files import unwritable
 from ..core.model.errors import TexturgeError
 
-_VIDEOS, _IMAGES = (".mp4", ".webm", ".mov"), (".png", ".exr")
+_VIDEOS = (".mp4", ".webm", ".mov")
+_MOVIES, _IMAGES = (*_VIDEOS, ".gif", ".webp"), (".png", ".exr")
 _NUMBER = re.compile(r"#+(?=[^#]*$)")
 
 
 @dataclass(frozen=True)
 class Output:
+    """A file's path, or a pattern with #### for each frame's number."""
+
     path: Path
 
     def __post_init__(self) -> None:
-        if self.kind not in (*_VIDEOS, *_IMAGES):
+        if self.kind not in (*_MOVIES, *_IMAGES):
             raise TexturgeError(
-                f"Cannot tell what to write to {self.path}. End its name in {', '.join((*_VIDEOS, *_IMAGES))}; "
+                f"Cannot tell what to write to {self.path}. End its name in {', '.join((*_MOVIES, *_IMAGES))}; "
                 "for frames, use a name such as frames/####.png."
             )
 
@@ -30,12 +33,16 @@ class Output:
         return self.path.suffix.lower()
 
     @property
-    def is_video(self) -> bool:
+    def is_movie(self) -> bool:
+        return self.kind in _MOVIES
+
+    @property
+    def has_sound(self) -> bool:
         return self.kind in _VIDEOS
 
     @property
     def is_still(self) -> bool:
-        return not self.is_video and "#" not in self.path.name
+        return not self.is_movie and "#" not in self.path.name
 
     @property
     def has_alpha(self) -> bool:
@@ -45,12 +52,12 @@ class Output:
         return self.path.with_name(_NUMBER.sub(lambda marks: f"{number:0{len(marks[0])}}", self.path.name))
 
     def files(self, frames: range) -> list[Path]:
-        return [self.path] if self.is_video else [self.frame(number) for number in frames]
+        return [self.path] if self.is_movie else [self.frame(number) for number in frames]
 
     @property
     def blend(self) -> Path:
         """Where --save-blend puts the scene."""
-        stem = self.path.stem if self.is_video else _NUMBER.sub("", self.path.stem).strip("_-. ")
+        stem = self.path.stem if self.is_movie else _NUMBER.sub("", self.path.stem).strip("_-. ")
         return self.path.with_name(f"{stem or self.path.absolute().parent.name or 'title'}.blend")
 
     def check_writable(self) -> None:

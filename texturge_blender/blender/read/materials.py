@@ -19,10 +19,10 @@ _GENERATED_BY_DEFAULT = frozenset(
 
 def read_materials(text: Object) -> tuple[MaterialInputs | None, ...]:
     """One for each material slot; None for an empty one."""
-    return tuple(_read(slot.material) if slot.material else None for slot in text.material_slots)
+    return tuple(read_material(slot.material) if slot.material else None for slot in text.material_slots)
 
 
-def _read(material: Material) -> MaterialInputs:
+def read_material(material: Material) -> MaterialInputs:
     trees = trees_of(material)
     animated = rna.animated_properties(material, *trees)
     flat_color = _flat_color(material) if trees and not animated else None

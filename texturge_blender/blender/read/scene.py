@@ -73,8 +73,8 @@ def camera_of(scene: Scene) -> Object:
     return camera
 
 
-def camera_frame(scene: Scene) -> CameraFrame:
-    lens = camera_of(scene).data
+def camera_frame(scene: Scene, camera: Object | None = None) -> CameraFrame:
+    lens = (camera or camera_of(scene)).data
     top_right, _, bottom_left, _ = lens.view_frame(scene=scene)
     is_orthographic = lens.type == "ORTHO"
     depth = 1.0 if is_orthographic else -top_right.z

@@ -17,7 +17,7 @@ from ..data.stored import touch
 from ..data.text_settings import is_animated
 from ..read.scene import blurs
 from ..read.title import Purpose
-from ..rig import mirror, sound
+from ..rig import mirror, pin, sound
 from ..rig.ownership import Ownership
 from . import edit_filter, parking, search, undo
 from .compiler import Compiler
@@ -57,7 +57,7 @@ class Runtime:
         self.forget_file()
 
     def forget_file(self) -> None:
-        self.is_rendering = False
+        self.is_rendering = self._defers_rigs = False
         self._ownership = Ownership()
         self._forget_titles()
 
@@ -70,6 +70,7 @@ class Runtime:
     def _forget_titles(self) -> None:
         """Blender may have moved its data."""
         self.titles: dict[int, Title] = {}  # by the text's session_uid
+        self._compilers: dict[int, Compiler] = {}  # likewise, also for texts that have no rig yet
         self.needs_search = True
         self._edits = EditFilter()
         self._watch = SceneWatch()
@@ -113,17 +114,19 @@ class Runtime:
     def search(self, anew: bool = False) -> list[Title]:
         """All titles of the file."""
         self.needs_search |= anew
+        self._defers_rigs = False
         if self.needs_search:
             with self.paused():
                 texts = search.find_texts(self._ownership)
                 self.titles = {text.session_uid: self._title_for(text) for text in texts}
+            self._compilers = {session_uid: title.compiler for session_uid, title in self.titles.items()}
             self._edits.count_blocks()
             self.needs_search = False
         return list(self.titles.values())
 
     def _title_for(self, text: Object) -> Title:
         title = self.titles.get(text.session_uid)
-        return title if title and title.rig.is_whole() else Title(text, self._watch, self._cached_bytes)
+        return title if title and title.rig.is_whole() else Title(text, self.compiler_of(text), self._watch, self._cached_bytes)
 
     def _cached_bytes(self) -> int:
         return sum(title.frames.bytes for title in self.titles.values() if title.frames)
@@ -223,6 +226,8 @@ class Runtime:
 
     def show(self, scene: Scene, depsgraph: Depsgraph, playing: bool) -> None:
         """See that every title has rows for the scene's frame."""
+        if self._defers_rigs:
+            return
         frame = scene.frame_current_final
         if _is_for_output(depsgraph):
             clock = Clock(frame, True, blurs(scene), playing, exports=not self.is_rendering)
@@ -293,9 +298,9 @@ class Runtime:
     # For the API
 
     @contextlib.contextmanager
-    def querying(self, text: Object) -> Iterator[tuple[Scene, Depsgraph]]:
+    def querying(self, text: Object, scene: Scene | None = None) -> Iterator[tuple[Scene, Depsgraph]]:
         """The text's evaluated scene, for reading. Any rig that is out of date waits for Blender's next update."""
-        scene = scene_of(text)
+        scene = scene or scene_of(text)
         if text.data.is_editmode:
             text.update_from_editmode()
         self._is_querying, self._missed_edit = True, False
@@ -311,13 +316,27 @@ class Runtime:
                 touch(text)
 
     def compiler_of(self, text: Object) -> Compiler:
-        title = self.titles.get(text.session_uid)
-        return title.compiler if title else Compiler(text)
+        if text.session_uid not in self._compilers:
+            self._compilers[text.session_uid] = Compiler(text)
+        return self._compilers[text.session_uid]
 
-    def compile(self, text: Object) -> CompiledTitle:
+    def compile(self, text: Object, scene: Scene | None = None) -> CompiledTitle:
         """The text as it is now. Nothing in the file changes."""
-        with self.querying(text) as (scene, depsgraph):
+        with self.querying(text, scene) as (scene, depsgraph):
             return self.compiler_of(text).compile(scene, depsgraph, Purpose.OUTPUT)
+
+    def defer_rigs(self) -> None:
+        """For a command whose new file only the flat painter will draw. The next search for titles builds them."""
+        self._defers_rigs = True
+
+    def accept(self, text: Object) -> None:
+        """After the API changed a text: raise its error, if it has one, and else show it."""
+        if not self._defers_rigs:
+            self.update(text)
+            return
+        compiled = self.compile(text)
+        if compiled.pin and compiled.inputs.camera:
+            pin.place_text(text, scene_of(text).camera, compiled.pin, compiled.inputs.camera)
 
     def update(self, text: Object, purpose: Purpose = Purpose.OUTPUT) -> Title:
         """Read a text again and bring its rig up to date. Its error, if it has one, is raised."""

@@ -16,13 +16,13 @@ def go_to(scene: Scene, frame: float) -> None:
 
 
 @contextlib.contextmanager
-def returning(text: Object, scene: Scene, depsgraph: Depsgraph) -> Iterator[None]:
+def returning(text: Object | None, scene: Scene, depsgraph: Depsgraph) -> Iterator[None]:
     """Afterwards the scene is on its frame again, with every pose that the user had not keyed yet."""
     frame, subframe, camera = scene.frame_current, scene.frame_subframe, scene.camera
     values = _keyed_values()
     # Blender evaluates a hidden text only while something that shows depends on it.
     observer = None
-    if not (scene.library or text.visible_get(view_layer=depsgraph.view_layer)):
+    if text and not (scene.library or text.visible_get(view_layer=depsgraph.view_layer)):
         observer = bpy.data.objects.new(".Texturge Observer", None)
         rna.follow(observer, "location", 0, text, "dimensions")
         scene.collection.objects.link(observer)

@@ -20,14 +20,20 @@ from .scene_watch import Answers, SceneWatch
 log = logging.getLogger("texturge")
 
 
+def remarks_of(compiled: CompiledTitle, text: Object) -> list[str]:
+    """What the user should know, though the text plays."""
+    typography = remarks_on(compiled.request, compiled.layout, text.data.font)
+    return [*compiled.hints, *typography, *compiled.color_remarks]
+
+
 class Title:
     """`compiled` and `frames` are what its rig shows. Both are None before that, and after an error."""
 
-    def __init__(self, text: Object, watch: SceneWatch, bytes_of_all: Callable[[], int]) -> None:
+    def __init__(self, text: Object, compiler: Compiler, watch: SceneWatch, bytes_of_all: Callable[[], int]) -> None:
         self.text = text
         self.rig = Rig(text)
         self.player = self.rig.player
-        self.compiler = Compiler(text)
+        self.compiler = compiler
         self._watch = watch
         self._bytes_of_all = bytes_of_all
         self.compiled: CompiledTitle | None = None

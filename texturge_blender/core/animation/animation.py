@@ -42,6 +42,11 @@ class ScheduledAnimation:
         if animation.hide_before_start:
             self._reveal = np.where(np.isnan(self.turns[0]), -np.inf, self.turns[0]) - EPSILON
 
+    @property
+    def cycles(self) -> list[float]:
+        """The seconds after which each of its endless layers repeats."""
+        return [layer.cycle for layer in self._moving_layers if not layer.layer.loops and layer.cycle]
+
     @cached_property
     def turns(self) -> Floats:
         """When each glyph's first layer begins and its last ends, endless ones aside. NaN if it has none."""

@@ -49,6 +49,8 @@ class ScheduledLayer:
         begins = self.schedule.begin[self.selected]
         self.first, self.last = (float(begins.min()), float(begins.max())) if len(begins) else (0.0, 0.0)
         self.lasts = max(layer.loops, 1) * self.length / self._speed
+        # How long an endless layer takes to come round.
+        self.cycle = self.length / self._speed * (2 if layer.direction == "ping-pong" else 1)
         self.end = (self.last if layer.loops else layer.start) + self.lasts
         # Glyphs that move together are evaluated once, and so are curves that are alike.
         self._begin = self.schedule.begin if self.first < self.last else np.array([self.first])

@@ -64,6 +64,8 @@ class Spans:
             batch.starts[batch.places[id(span)]] = start
         self._batches = list(batches.values())
         self.channels = {channel for batch in self._batches for channel in batch.animation.channels}
+        self.cycles = [cycle for batch in self._batches for cycle in batch.animation.cycles]
+        self.settled = max(float(batch.starts.max()) + batch.animation.length for batch in self._batches)
         self.has_jumps = any(batch.animation.has_jumps for batch in self._batches)
         self.busy = [
             (batch.starts.min() + batch.animation.moving[0], batch.starts.max() + batch.animation.moving[1])

@@ -39,6 +39,14 @@ class ScheduledStage:
         self.moving = (-lead, self.length + lead)
 
     @property
+    def cycles(self) -> list[float]:
+        """The seconds after which each thing that it does for ever repeats."""
+        if self.stage.loops:
+            return [cycle / self._speed for cycle in self.animation.cycles]
+        legs = 2 if self.stage.direction == "ping-pong" else 1
+        return [self.animation.length / self._speed * legs] if self.animation.length else []
+
+    @property
     def turns(self) -> Floats:
         """When each glyph first begins to move, and when it has finished."""
         turns = self.animation.turns

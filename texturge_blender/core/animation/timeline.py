@@ -74,6 +74,7 @@ class Timeline:
             for name, (stage, animation) in playing.items()
         }
         self._opener = stages.get(opener)
+        self._default = stages.get("default")
         self._place(stages, window)
         self._spans = self._tagged(by_word)
 
@@ -142,6 +143,17 @@ class Timeline:
         for earlier in self._entries:
             earlier.until = min(earlier.until, arrived - EPSILON)
         self._entries.append(entry)
+
+    @property
+    def cycles(self) -> list[float]:
+        """The seconds after which each thing that goes on during the hold repeats."""
+        return [*(self._default.cycles if self._default else ()), *(self._spans.cycles if self._spans else ())]
+
+    @property
+    def settled(self) -> float:
+        """From when nothing moves in a long hold but what repeats."""
+        arrived = self.stages["default"][0] + self.bound.blueprint.transitions.intro_to_default
+        return max(arrived + (self._default.length if self._default else 0.0), self._spans.settled if self._spans else 0)
 
     @cached_property
     def reveals(self) -> GlyphFloats:

@@ -2,10 +2,13 @@
 
 import contextlib
 import os
+import shutil
+import tempfile
 import zlib
 from collections.abc import Iterator
 from pathlib import Path
 
+from .. import interruption
 from ..model.errors import TexturgeError
 
 _SPARE_ROOM = 2**13  # bytes that must still fit on the disk, to show that the file was not cut short
@@ -39,3 +42,11 @@ def written_whole(path: Path, is_shared: bool = False) -> Iterator[Path]:
 
 def unwritable(path: Path, error: OSError) -> TexturgeError:
     return TexturgeError(f"Cannot write {path}: {error.strerror}. Choose a folder that you can write to, with room.")
+
+
+@contextlib.contextmanager
+def temporary_folder() -> Iterator[Path]:
+    """It is removed afterwards, also if a signal ends the process."""
+    folder = Path(tempfile.mkdtemp(prefix="texturge-"))
+    with interruption.cleaned_up(lambda: shutil.rmtree(folder, ignore_errors=True)):
+        yield folder

@@ -53,3 +53,12 @@ def to_hex(color: Color) -> str:
     if color[3] < 1:
         components.append(color[3])
     return "#" + "".join(f"{round(min(component, 1) * 255):02X}" for component in components)
+
+
+def over(front: Color, behind: Color) -> Color:
+    """One colour laid over another."""
+    showing = behind[3] * (1 - front[3])
+    alpha = front[3] + showing
+    if not alpha:
+        return (0.0, 0.0, 0.0, 0.0)
+    return (*((a * front[3] + b * showing) / alpha for a, b in zip(front[:3], behind[:3], strict=True)), alpha)

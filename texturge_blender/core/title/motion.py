@@ -66,6 +66,15 @@ class Motion:
         self.busy = [(float(start), float(end)) for start, end in stretches if start <= end] or [(0.0, 0.0)]
         self.moving = (min(start for start, _ in self.busy), max(end for _, end in self.busy))
 
+    @property
+    def cycles(self) -> list[float]:
+        """As in a Timeline. Pages, cues and rolls do not repeat."""
+        return self._poser(0).timeline.cycles if self.is_always_shown else []
+
+    @property
+    def settled(self) -> float:
+        return self._poser(0).timeline.settled if self.is_always_shown else self.duration
+
     def _changes(self) -> Iterator[tuple[float, float]]:
         """Only the first and the last section may show for ever, so only they are looked into."""
         yield from (section.shown for section in self.sections if math.isfinite(sum(section.shown)))

@@ -1,0 +1,87 @@
+"""Pictures of a scene by Cycles, EEVEE or whichever engine the scene has."""
+
+import contextlib
+from collections.abc import Iterator
+from pathlib import Path
+
+import bpy
+import numpy as np
+from bpy.types import Scene
+
+from ...blender import compat, rna
+from ...blender.runtime import stepping
+from ...blender.runtime.runtime import evaluated, runtime
+from ...core.drawing.things import drawn
+from ...core.formats.files import temporary_folder
+from ...core.model.arrays import Frames
+from ...core.model.colors import Color
+from ...core.model.errors import RenderError
+from ..picture import Picture, Pixels
+from . import border, contents
+
+_NAMES = {"CYCLES": "Cycles", compat.EEVEE: "EEVEE", "BLENDER_WORKBENCH": "Workbench"}
+
+
+class BlenderEngine:
+    """Renders frame by frame, and leaves the scene's settings as they were."""
+
+    def __init__(self, scene: Scene, engine: str) -> None:
+        """`engine` is Blender's name for it."""
+        self._scene, self._engine = scene, engine
+        self.name = _NAMES.get(engine, engine)
+
+    def pictures(self, frames: Frames, background: Color, is_linear: bool) -> Iterator[Picture]:
+        """For ascending animation frames. `background` lies behind all that the scene has."""
+        scene = self._scene
+        runtime.search()
+        with contextlib.ExitStack() as stack:
+            stack.enter_context(rna.temporarily(scene.render, engine=self._engine, use_persistent_data=True))
+            stack.enter_context(compat.saving_as(scene.render.image_settings, is_linear))
+            uses_border = border.can_be_used(scene)
+            stack.enter_context(border.restored(scene))
+            stack.enter_context(stepping.returning(None, scene, evaluated(scene)))
+            # Blender gives a script no way to a render's pixels but through a file.
+            file = stack.enter_context(temporary_folder()) / "frame"
+            picture = None
+            for frame, is_repeat in zip(frames.tolist(), self._repeats(frames), strict=True):
+                if picture is None or not is_repeat:
+                    stepping.go_to(scene, frame)
+                    if uses_border:
+                        border.fit(scene)
+                    picture = self._render(file, is_linear).over(background)
+                yield picture
+
+    def _repeats(self, frames: Frames) -> Iterator[bool]:
+        """For each frame, whether it is sure to look like the one before."""
+        if not contents.only_titles_move(self._scene):
+            yield from [False] * len(frames)
+            return
+        titles = [runtime.compile(text, self._scene) for text in contents.rendered_texts(self._scene)]
+        before = None
+        for _, *things in zip(frames, *(title.things(frames) for title in titles), strict=True):
+            now = [drawn(own).tobytes() for own in things]
+            yield now == before
+            before = now
+
+    def _render(self, file: Path, is_linear: bool) -> Picture:
+        scene = self._scene
+        try:
+            bpy.ops.render.render(scene=scene.name)
+            bpy.data.images["Render Result"].save_render(str(file), scene=scene)
+        except RuntimeError as error:
+            raise RenderError(f"Blender could not render frame {scene.frame_current}: {str(error).strip()}") from None
+        for title in runtime.titles.values():
+            if title.error and scene in title.text.users_scene:
+                raise RenderError(f'"{title.text.name}": {title.error}')
+        return Picture.of(_read(file, is_linear))
+
+
+def _read(file: Path, is_linear: bool) -> Pixels:
+    import av
+
+    (frame,) = av.CodecContext.create("exr" if is_linear else "targa", "r").decode(av.Packet(file.read_bytes()))
+    if not is_linear:
+        return frame.to_ndarray(format="rgba").astype(np.uint8)
+    kind = np.dtype("<f2" if "f16" in frame.format.name else "<f4")
+    green, blue, red, alpha = (np.frombuffer(plane, kind).reshape(frame.height, -1) for plane in frame.planes)
+    return np.dstack([red, green, blue, alpha])[:, : frame.width].astype(np.float16)
