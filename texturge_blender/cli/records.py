@@ -1,6 +1,6 @@
 """What a batch has made, so that it can resume, and never overwrites another's file.
 
-Each output has a small record in a hidden folder. Processes share no record, so they need no lock.
+Each output has a small record in a hidden folder. A record is replaced whole, so processes need no lock.
 """
 
 import hashlib
@@ -30,6 +30,9 @@ class Record:
     def __init__(self, output: Path) -> None:
         self._folder = output.parent
         self._path = output.parent / ".texturge" / f"{fingerprint.of(output.name)}.record"
+        self._read()
+
+    def _read(self) -> None:
         try:
             stored = json.loads(self._path.read_text(encoding="utf-8"))
             self._stamp = str(stored["stamp"])
@@ -46,6 +49,7 @@ class Record:
         return path.name in self._files and self._files[path.name] in (None, digest(path))
 
     def claim(self, paths: list[Path], may_overwrite: bool) -> None:
+        self._read()  # another batch may have made the file meanwhile
         for path in paths:
             if os.path.lexists(path) and not may_overwrite and not self._is_ours(path):
                 raise TexturgeError(f"{path} exists, and is not as a batch left it. Move it, or pass --overwrite.")
@@ -58,7 +62,7 @@ class Record:
         self._write(stamp, {path.name: digest(path) for path in paths})
 
     def _write(self, stamp: str, files: dict[str, str | None]) -> None:
-        with written_whole(self._path) as partial:
+        with written_whole(self._path, is_shared=True) as partial:
             partial.write_text(json.dumps({"stamp": stamp, "files": files}), encoding="utf-8")
         self._stamp = stamp
         self._files = files

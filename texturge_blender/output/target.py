@@ -1,13 +1,10 @@
 """What an output's name asks for: a video, numbered frames or one still."""
 
-import errno
-import os
 import re
-import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
-from ..core.formats.files import unwritable
+from ..core.formats.files import check_writable
 from ..core.model.errors import TexturgeError
 
 _VIDEOS, _IMAGES = (".mp4", ".webm", ".mov"), (".png", ".exr")
@@ -55,14 +52,7 @@ class Output:
 
     def check_writable(self) -> None:
         """Fail before the work, not after it, and leave nothing behind."""
-        try:
-            if self.path.is_dir():
-                raise OSError(errno.EISDIR, os.strerror(errno.EISDIR))
-            folder = next(parent for parent in self.path.absolute().parents if parent.exists())
-            with tempfile.NamedTemporaryFile(dir=folder, prefix=".texturge-"):
-                pass
-        except OSError as error:
-            raise unwritable(self.path, error) from None
+        check_writable(self.path)
 
     def check_size(self, width: int, height: int) -> None:
         if self.kind in (".mp4", ".webm") and (width % 2 or height % 2):
