@@ -3,6 +3,7 @@
 from bpy.types import Scene
 
 from ..blender import compat
+from . import still_name
 from .target import Output
 
 # Container, video codec and audio codec.
@@ -38,4 +39,7 @@ def for_stock_render(scene: Scene, output: Output, with_sound: bool) -> None:
         for_video(scene, output, with_sound)
     else:
         for_pictures(scene, output)
-    scene.render.filepath = "//" + literal(output.path.name)
+    if output.is_still:
+        still_name.set_path(scene, literal(output.path.stem), output.path.suffix)
+    else:
+        scene.render.filepath = "//" + literal(output.path.name)
