@@ -18,14 +18,17 @@ def quiet() -> Iterator[Emit]:
     """Silence what Blender prints to standard output. Gives a function that prints a result there."""
     _flush()
     kept = os.dup(_STANDARD_OUTPUT)
-    with open(os.devnull, "w") as nowhere:
-        os.dup2(nowhere.fileno(), _STANDARD_OUTPUT)
 
     def emit(result: object) -> None:
-        os.write(kept, json.dumps(result, ensure_ascii=False).encode(errors="backslashreplace") + b"\n")
+        # Through a file, since os.write would garble all but ASCII in a Windows console.
+        with open(kept, "wb", closefd=False) as results:
+            results.write(json.dumps(result, ensure_ascii=False).encode(errors="backslashreplace") + b"\n")
 
     try:
-        yield emit
+        # In a Windows console, sys.stdout fails once its descriptor is no console, so it is exchanged too.
+        with open(os.devnull, "w", encoding="utf-8", errors="replace") as nowhere, contextlib.redirect_stdout(nowhere):
+            os.dup2(nowhere.fileno(), _STANDARD_OUTPUT)
+            yield emit
     finally:
         _flush()
         os.dup2(kept, _STANDARD_OUTPUT)
