@@ -8,6 +8,7 @@ from ..blender.data import key_preview
 from ..blender.data.text_settings import is_animated
 from ..blender.read import scene as read_scene
 from ..blender.runtime.runtime import runtime
+from ..blender.tools import retime
 from ..core.model.colors import Color
 
 
@@ -18,6 +19,16 @@ def size(scene: Scene) -> tuple[int, int]:
 
 def frame_rate(scene: Scene) -> float:
     return read_scene.rate_of(scene)
+
+
+def keep_seconds(scene: Scene, former_rate: float) -> None:
+    """After a change of its frame rate, move its range, markers, titles and keys back to their seconds."""
+    retime.keep_seconds(scene, former_rate)
+
+
+def fixed_in_frames(scene: Scene) -> list[str]:
+    """The names of what `keep_seconds` cannot move."""
+    return retime.fixed_in_frames(scene)
 
 
 def time_stretch(scene: Scene) -> float:

@@ -1,5 +1,6 @@
 """A .blend whose texts hold {fields}."""
 
+import math
 from argparse import Namespace
 from pathlib import Path
 
@@ -14,9 +15,14 @@ from ..core.model import fingerprint
 from ..core.model.errors import TexturgeError
 from ..core.style import Style
 from ..core.text import markup
+from ..output.progress import say
 from ..output.target import Output
+from ..ready import accents
 from . import render_scene
 from .records import digest
+
+# Blender stores a frame rate in 32 bits.
+_RATE_TOLERANCE = 1e-6
 
 
 class Template:
@@ -24,11 +30,26 @@ class Template:
 
     def __init__(self, path: Path) -> None:
         self._path = path
-        self.bodies = [text.data.body for text in _texts_with_fields(render_scene.open_template(path))]
+        scene = render_scene.open_template(path)
+        self._rate = scenes.frame_rate(scene)
+        self._fixed_in_frames = scenes.fixed_in_frames(scene)
+        self._takes_accent = any(map(accents.takes_accent, _texts(scene)))
+        self.bodies = [text.data.body for text in _texts_with_fields(scene)]
         if not self.bodies:
             raise TexturgeError(f"No text in {path} has a {{field}}. Type a column's name in braces into one.")
         linked = sorted(bpy.utils.blend_paths(absolute=True))
         self.stamp = fingerprint.of(digest(path), [digest(Path(name)) for name in linked])
+
+    def check_options(self, given: Namespace) -> None:
+        """Tell of any option that cannot do all that it says."""
+        if given.accent and not self._takes_accent:
+            raise TexturgeError(
+                f"Nothing in {self._path} takes --accent: it has no subheading, role plate, credits or captions. "
+                "Use --color or --plate."
+            )
+        changes_rate = given.fps and not math.isclose(given.fps, self._rate, rel_tol=_RATE_TOLERANCE)
+        if changes_rate and self._fixed_in_frames and given.job.number == 1:
+            say(f"texturge: --fps changes the timing of what counts frames: {', '.join(self._fixed_in_frames)}.")
 
     def filled(self, row: Row, options: Namespace, output: Output) -> Scene:
         """The scene for one row. It is opened afresh, so that no row depends on another."""
@@ -37,28 +58,42 @@ class Template:
         if bpy.context.mode != "OBJECT":
             bpy.ops.object.mode_set(mode="OBJECT")
         scenes.end_key_previews()
-        former_end = _last_frame(scene)
+        last = _last_frame(scene)
+        ends_with_titles, holds_titles = 0 < last == scene.frame_end, 0 < last <= scene.frame_end
         render_scene.apply_options(scene, options, output)
+        scenes.keep_seconds(scene, self._rate)
+        # At a higher rate, the empty frame after the titles is several.
+        spare = max(scene.frame_end - _last_frame(scene), 0) if ends_with_titles else 0
         found = _texts_with_fields(scene)
         for text in {text.data: text for text in found}.values():  # linked duplicates share their words
             _fill(text, row)
         for text in found:
             ready.restyle(text, options.style)
             _animate(text, options.style)
-        _adjust_range(scene, former_end)
+        if options.style.accent:
+            for text in _texts(scene):
+                accents.set_accent(text, options.style.accent)
+        if ends_with_titles:
+            scene.frame_end = _last_frame(scene) + spare
+        elif holds_titles:
+            scene.frame_end = max(_last_frame(scene), scene.frame_end)
         return scene
 
 
-def _texts_with_fields(scene: Scene) -> list[Object]:
+def _texts(scene: Scene) -> list[Object]:
     """Those in the scene or in what it instances, by name."""
     found = []
     for item in bpy.data.objects:
         if item.type != "FONT" or not item.data.is_editable:
             continue
         is_instanced = bool(item.users_collection) and not item.users_scene
-        if (scene in item.users_scene or is_instanced) and templates.fields_in([item.data.body]):
+        if scene in item.users_scene or is_instanced:
             found.append(item)
     return sorted(found, key=lambda text: text.name)
+
+
+def _texts_with_fields(scene: Scene) -> list[Object]:
+    return [text for text in _texts(scene) if templates.fields_in([text.data.body])]
 
 
 def _fill(text: Object, row: Row) -> None:
@@ -80,13 +115,3 @@ def _animate(text: Object, style: Style) -> None:
 def _last_frame(scene: Scene) -> int:
     """Of the scene's titles; 0 if it has none."""
     return max((queries.frame_range(text)[1] for text in scenes.shown_texts(scene)), default=0)
-
-
-def _adjust_range(scene: Scene, former_end: int) -> None:
-    """A range that ended with the titles still does, and one that held all of them still does."""
-    if not former_end:
-        return
-    if former_end == scene.frame_end:
-        scene.frame_end = _last_frame(scene)
-    elif former_end < scene.frame_end:
-        scene.frame_end = max(_last_frame(scene), scene.frame_end)
