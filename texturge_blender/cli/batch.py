@@ -11,6 +11,7 @@ from typing import NotRequired, TypedDict
 from bpy.types import Scene
 
 from .. import api, ready
+from ..core import interruption
 from ..core.formats import spreadsheets, templates
 from ..core.formats.spreadsheets import Row
 from ..core.model import fingerprint, parameters
@@ -68,6 +69,8 @@ class Batch:
         stages = filter(None, (getattr(given, stage) for stage in STAGES))
         if not self._template and not templates.fields_in(stages):
             parameters.overrides(api.compose(style.blueprint, style.stages), style.parameters)
+        if self._template:
+            self._template.check_options(given)
         if style.font:
             ready.font_files(style.font)
         Output(Path(pattern)).check_size(*(given.size or _ANY_SIZE))
@@ -99,7 +102,7 @@ class Batch:
         files = [digest(Path(name)) for name in (style.font, *style.fallbacks, style.blueprint, style.sound) if name]
         source = self._template.stamp if self._template else api.compose(style.blueprint, style.stages)
         look = [getattr(own, name) for name in _LOOK]
-        return fingerprint.of(self.text_of(row), style, look, self._bodies, files, source)
+        return fingerprint.of(fingerprint.canonical([self.text_of(row), style, look, self._bodies, files, source]))
 
     def _scene(self, row: Row, own: Namespace, output: Output) -> Scene:
         if self._template:
@@ -142,6 +145,7 @@ def _attempt(batch: Batch, row: Row, path: Path | None, given: Namespace, emit: 
         else:
             result["status"] = batch.make(row, path)
     except TexturgeError as error:
+        interruption.check()  # a row that a signal cut short has not failed
         result["status"] = "failed"
         result["error"] = str(error)
     return result
@@ -170,6 +174,7 @@ def run(given: Namespace, arguments: list[str], emit: Emit) -> bool:
         jobs.run(arguments, given.jobs, on_line=report_line)
     else:
         for row, path in batch.rows:
+            interruption.check()
             report(_attempt(batch, row, path, given, emit))
     failed = len(batch.rows) - counts["made"] - counts["kept"]  # a job that died reports nothing
     if not is_job and not given.dry_run:

@@ -164,7 +164,7 @@ def resolved(given: argparse.Namespace, fill: Callable[[str], str] = str) -> arg
     own = {name: fill(getattr(given, name) or "").strip() or None for name in _FILLED}
     colors = {name: _color(typed, name) for name in _COLORS if (typed := own[name])}
     groups: dict[str, dict[str, Any]] = {}
-    for name in colors.keys() & _LOOKS.keys():
+    for name in sorted(colors.keys() & _LOOKS.keys()):
         groups.setdefault("look", {}).update({name: True, f"{name}_color": colors[name]})
     for name, value in given.settings:
         group, _, field = name.partition(".")
