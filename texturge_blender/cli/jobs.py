@@ -1,17 +1,22 @@
 """Run a command again in several processes, each with its share of the work."""
 
+import contextlib
 import os
 import subprocess
 import sys
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 from pathlib import Path
 
 import bpy
 
+from ..core import interruption
+
 # A process takes about as long to start as it saves on this many pixels, and some 300 MB.
 _PIXELS_PER_JOB = 30 * 1920 * 1080
 _MOST_UNASKED = 4
+_SECONDS_BETWEEN_CHECKS = 0.05
+_SECONDS_TO_CLEAN_UP = 2
 
 
 def worthwhile(pixels: int) -> int:
@@ -41,7 +46,7 @@ def _start(arguments: list[str]) -> subprocess.Popen[str]:
 def run(arguments: list[str], count: int, *more: str, on_line: Callable[[str], None] | None = None) -> list[int]:
     """Run `count` jobs, and return their exit statuses. `on_line` gets each line that they print to standard output."""
     name, *rest = arguments
-    processes = [_start([name, f"--job={number}/{count}", *more, *rest]) for number in range(1, count + 1)]
+    processes: list[subprocess.Popen[str]] = []
 
     def follow(process: subprocess.Popen[str]) -> int:
         for line in process.stdout or ():
@@ -49,9 +54,22 @@ def run(arguments: list[str], count: int, *more: str, on_line: Callable[[str], N
                 on_line(line)
         return process.wait()
 
-    try:
-        with ThreadPoolExecutor(count) as pool:
-            return list(pool.map(follow, processes))
-    finally:
-        for process in processes:
-            process.kill()
+    with ThreadPoolExecutor(count) as pool, interruption.cleaned_up(lambda: _stop(processes)):
+        for number in range(1, count + 1):
+            interruption.check()
+            processes.append(_start([name, f"--job={number}/{count}", *more, *rest]))
+        followers = [pool.submit(follow, process) for process in processes]
+        while wait(followers, _SECONDS_BETWEEN_CHECKS).not_done:
+            interruption.check()
+        interruption.check()  # Ctrl-C reaches the jobs too, and they may end first
+        return [follower.result() for follower in followers]
+
+
+def _stop(processes: list[subprocess.Popen[str]]) -> None:
+    """Ask first, so that each removes its partial files."""
+    for process in processes:
+        process.terminate()
+    for process in processes:
+        with contextlib.suppress(subprocess.TimeoutExpired):
+            process.wait(_SECONDS_TO_CLEAN_UP)
+        process.kill()

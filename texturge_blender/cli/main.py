@@ -1,7 +1,9 @@
 """The `texturge` command. Blender is loaded only once the arguments have been read."""
 
 import argparse
+import shutil
 import sys
+from pathlib import Path
 from typing import NoReturn
 
 from ..core import interruption
@@ -104,9 +106,17 @@ def _dispatch(given: argparse.Namespace, arguments: list[str]) -> int:
     return DONE
 
 
+def _remove_blenders_temporary_folder() -> None:
+    """As Blender does when it quits by itself."""
+    if bpy := sys.modules.get("bpy"):
+        folder = Path(bpy.app.tempdir)
+        if folder.name.startswith("blender_"):  # if it could not make its own, this is everyone's
+            shutil.rmtree(folder, ignore_errors=True)
+
+
 def main(arguments: list[str]) -> int:
     try:
-        with interruption.on_signals():
+        with interruption.on_signals(), interruption.before_forced_exit(_remove_blenders_temporary_folder):
             return _dispatch(_parser().parse_args(arguments), arguments)
     except SystemExit:  # after --help or --version
         return DONE
