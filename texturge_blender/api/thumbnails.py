@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable, Iterator
 
-from ..output import thumbnails
 from ..core.formats.presets import Preset
 from ..core.model.arrays import Image
 from ..core.model.blueprint import Blueprint, Preview, Stage
 from ..core.model.errors import TexturgeError
+from ..output import thumbnails
 from ..typeset.typesetter import Typesetter
 
 _ASSET_PIXELS, _ICON_PIXELS = 256, 96

@@ -1,9 +1,8 @@
 """Read and copy the settings of any Blender struct, and write without waking Blender for nothing."""
 
 import contextlib
-from collections.abc import Iterator
 from array import array
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple, cast
 
 import bpy

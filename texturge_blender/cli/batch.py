@@ -11,6 +11,7 @@ from typing import NotRequired, TypedDict
 from bpy.types import Scene
 
 from .. import api, ready
+from ..core import interruption
 from ..core.formats import spreadsheets, templates
 from ..core.formats.spreadsheets import Row
 from ..core.model import fingerprint, parameters
@@ -18,8 +19,8 @@ from ..core.model.blueprint import STAGES
 from ..core.model.errors import TexturgeError
 from ..core.model.fields import TEXT
 from ..core.text import markup
-from ..output import rendering
 from ..output.progress import Progress, say
+from ..output.render import Render
 from ..output.target import Output
 from . import jobs, options, render_scene
 from .console import Emit
@@ -27,7 +28,7 @@ from .records import Record, digest
 from .template import Template
 
 # The options that decide what a row's output looks like, besides its style.
-_LOOK = ("size", "fps", "engine", "samples", "background", "length", "save_blend")
+_LOOK = ("size", "fps", "engine", "samples", "background", "length", "save_blend", "quality", "loop", "start")
 # Stands in for a size that is not known yet. Every format takes it.
 _ANY_SIZE = (2, 2)
 
@@ -46,6 +47,7 @@ class Batch:
 
     def __init__(self, given: Namespace) -> None:
         self._given = given
+        self._remarks: set[str] = set()  # each is said once
         self._template = Template(given.template) if given.template else None
         self._bodies = self._template.bodies if self._template else [given.text]
         pattern = os.path.expanduser(given.output)
@@ -68,6 +70,8 @@ class Batch:
         stages = filter(None, (getattr(given, stage) for stage in STAGES))
         if not self._template and not templates.fields_in(stages):
             parameters.overrides(api.compose(style.blueprint, style.stages), style.parameters)
+        if self._template:
+            self._template.check_options(given)
         if style.font:
             ready.font_files(style.font)
         Output(Path(pattern)).check_size(*(given.size or _ANY_SIZE))
@@ -99,7 +103,7 @@ class Batch:
         files = [digest(Path(name)) for name in (style.font, *style.fallbacks, style.blueprint, style.sound) if name]
         source = self._template.stamp if self._template else api.compose(style.blueprint, style.stages)
         look = [getattr(own, name) for name in _LOOK]
-        return fingerprint.of(self.text_of(row), style, look, self._bodies, files, source)
+        return fingerprint.of(fingerprint.canonical([self.text_of(row), style, look, self._bodies, files, source]))
 
     def _scene(self, row: Row, own: Namespace, output: Output) -> Scene:
         if self._template:
@@ -119,14 +123,19 @@ class Batch:
         if record.is_done(stamp):
             return "kept"
         scene = self._scene(row, own, output)
-        rendering.check(scene)
-        paths = [output.blend] if own.save_blend else output.files(rendering.frames_of(scene, output))
-        record.claim(paths, own.overwrite)
         if own.save_blend:
-            rendering.save_blend(scene, output)
-        else:
-            rendering.render(scene, output, rendering.Work(shows_progress=False))
-        record.finish(paths, stamp)
+            record.claim([output.blend], own.overwrite)
+            render_scene.save_blend(scene, own, output)
+            record.finish([output.blend], stamp)
+            return "made"
+        with Render(scene, output, render_scene.render_options(own)) as render:
+            record.claim(render.paths, own.overwrite)
+            for remark in [remark for remark in render.remarks if remark not in self._remarks]:
+                self._remarks.add(remark)
+                say(f"texturge: row {row.number}: {remark}")
+            for _ in render.steps():
+                pass
+        record.finish(render.paths, stamp)
         return "made"
 
 
@@ -142,6 +151,7 @@ def _attempt(batch: Batch, row: Row, path: Path | None, given: Namespace, emit: 
         else:
             result["status"] = batch.make(row, path)
     except TexturgeError as error:
+        interruption.check()  # a row that a signal cut short has not failed
         result["status"] = "failed"
         result["error"] = str(error)
     return result
@@ -170,6 +180,7 @@ def run(given: Namespace, arguments: list[str], emit: Emit) -> bool:
         jobs.run(arguments, given.jobs, on_line=report_line)
     else:
         for row, path in batch.rows:
+            interruption.check()
             report(_attempt(batch, row, path, given, emit))
     failed = len(batch.rows) - counts["made"] - counts["kept"]  # a job that died reports nothing
     if not is_job and not given.dry_run:

@@ -1,33 +1,25 @@
 """The commands that make one output, and those that list things."""
 
 import json
-import math
 from argparse import Namespace
-from pathlib import Path
 
 from bpy.types import Object, Scene
 
 from .. import ready
-from ..api import scenes
 from ..core.formats import blueprint_dump, presets, spreadsheets, subtitles
 from ..core.formats.presets import Preset
 from ..core.model.blueprint import STAGES
-from ..core.model.errors import RenderError, TexturgeError
+from ..core.model.errors import RenderError
 from ..core.text import markup
-from ..output import rendering
-from ..output.progress import say
+from ..output.progress import Progress, say
+from ..output.render import Render, open_footage
 from ..output.target import Output
-from ..output.video import Footage
 from . import jobs, options, render_scene
 from .console import Emit
 
 # The columns of the list of presets, in characters.
 _NAME_WIDTH = 16
 _STAGE_WIDTH = 9
-# Frame rates this close are one rate, typed with fewer digits.
-_RATE_TOLERANCE = 0.005
-# The frames by which a text may outlast the footage without a remark.
-_UNNOTICED_FRAMES = 2
 
 
 def _preset_as_json(preset: Preset) -> dict[str, object]:
@@ -76,38 +68,11 @@ def _add_texts(scene: Scene, own: Namespace) -> list[Object]:
     return ready.title(scene, own.text, own.style)
 
 
-def _job_count(own: Namespace, pixels: int) -> int:
-    if own.job.is_part:
-        return 1
-    if own.jobs:
-        return own.jobs
-    # Each would read the files again, which a pipe does not allow, and EEVEE has one GPU to share.
-    files = filter(None, (getattr(own, "file", None), own.blueprint))
-    if own.engine == "eevee" or not all(path.is_file() for path in files):
-        return 1
-    return jobs.worthwhile(pixels)
-
-
-def _check_footage(footage: Footage, own: Namespace, output: Output) -> None:
-    if not output.is_video or (output.path.exists() and output.path.samefile(footage.path)):
-        raise TexturgeError("--over needs an output that is a video, and not the same one. Name another.")
-    if own.fps and abs(own.fps - footage.rate) > _RATE_TOLERANCE:
-        raise TexturgeError(f"{own.over} has {float(footage.rate):.5g} frames a second. Leave --fps out.")
-
-
-def _scene(own: Namespace, output: Output, footage: Footage | None) -> Scene:
-    """The scene with the command's texts in it, checked and ready to render."""
+def _scene(own: Namespace, output: Output) -> Scene:
+    """The scene with the command's texts in it."""
     scene = render_scene.new_scene(own, output)
     ready.fit_range(scene, _add_texts(scene, own))
     render_scene.apply_length(scene, own)
-    remarks = rendering.check(scene)
-    if footage:
-        if scene.frame_end > footage.frames + _UNNOTICED_FRAMES:
-            remarks.append(f"The text goes on after {own.over} ends, and is cut there.")
-        scene.frame_end = footage.frames
-    if not own.job.is_part:
-        for remark in remarks:
-            say(f"texturge: {remark}")
     return scene
 
 
@@ -115,27 +80,33 @@ def make(given: Namespace, arguments: list[str]) -> None:
     own = options.resolved(given)
     output = Output(options.path(given.output))
     output.check_writable()
-    if own.shard.is_part and (output.is_video or output.is_still or own.save_blend):
-        raise TexturgeError("--shard splits frames, so it needs an output such as frames/####.png.")
-    footage = Footage.of(own.over) if own.over else None
-    if footage:
-        _check_footage(footage, own, output)
-        own.size = own.size or footage.size
-        own.fps = footage.rate
-    scene = _scene(own, output, footage)
-
-    def render_in_jobs(folder: Path, pictures: int) -> bool:
-        count = _job_count(own, pictures * math.prod(scenes.size(scene)))
-        if count == 1:
-            return False
-        if any(jobs.run(arguments, count, f"--pictures={folder}")):
-            raise RenderError("A job failed, so the output is not whole.")
-        return True
-
     if own.save_blend:
-        made = rendering.save_blend(scene, output, footage)
-    else:
-        work = rendering.Work(own.shard, own.job, own.pictures, render_in_jobs, footage, own.job.number == 1)
-        made = rendering.render(scene, output, work)
-    if not own.job.is_part:
-        say(f"Wrote {made[0]}" if len(made) == 1 else f"Wrote {len(made)} frames to {output.path}")
+        render_scene.save_blend(_scene(own, output), own, output)
+        say(f"Wrote {output.blend}")
+        return
+    footage = open_footage(own.over) if own.over else None
+    settings = render_scene.render_options(own)
+    if footage:
+        own.size, own.fps = own.size or footage.size, footage.rate or own.fps
+        own.pixel_aspect = None if given.size else footage.pixel_aspect
+    with Render(_scene(own, output), output, settings, footage) as render:
+        if own.job.is_part:
+            _run(render, shows_progress=own.job.number == 1)
+            return
+        for remark in render.remarks:
+            say(f"texturge: {remark}")
+        # A movie is one stream, so only numbered frames are shared among processes.
+        if own.jobs and own.jobs > 1 and not (output.is_movie or output.is_still):
+            if any(jobs.run(arguments, own.jobs)):
+                raise RenderError("A job failed, so the output is not whole.")
+        else:
+            _run(render, shows_progress=True)
+        made = render.paths[0] if len(render.paths) == 1 else f"{len(render.paths)} frames to {output.path}"
+        say(f"Wrote {made} with {render.engine_name}")
+
+
+def _run(render: Render, shows_progress: bool) -> None:
+    progress = Progress("Frame", render.length)
+    for _ in render.steps():
+        if shows_progress:
+            progress.show()

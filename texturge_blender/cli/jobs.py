@@ -1,22 +1,19 @@
 """Run a command again in several processes, each with its share of the work."""
 
+import contextlib
 import os
 import subprocess
 import sys
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 from pathlib import Path
 
 import bpy
 
-# A process takes about as long to start as it saves on this many pixels, and some 300 MB.
-_PIXELS_PER_JOB = 30 * 1920 * 1080
-_MOST_UNASKED = 4
+from ..core import interruption
 
-
-def worthwhile(pixels: int) -> int:
-    """How many processes to render with. Blender saves a picture on one core, while the others wait."""
-    return max(min(pixels // _PIXELS_PER_JOB, cores(), _MOST_UNASKED), 1)
+_SECONDS_BETWEEN_CHECKS = 0.05
+_SECONDS_TO_CLEAN_UP = 2
 
 
 def cores() -> int:
@@ -38,10 +35,10 @@ def _start(arguments: list[str]) -> subprocess.Popen[str]:
     )
 
 
-def run(arguments: list[str], count: int, *more: str, on_line: Callable[[str], None] | None = None) -> list[int]:
+def run(arguments: list[str], count: int, on_line: Callable[[str], None] | None = None) -> list[int]:
     """Run `count` jobs, and return their exit statuses. `on_line` gets each line that they print to standard output."""
     name, *rest = arguments
-    processes = [_start([name, f"--job={number}/{count}", *more, *rest]) for number in range(1, count + 1)]
+    processes: list[subprocess.Popen[str]] = []
 
     def follow(process: subprocess.Popen[str]) -> int:
         for line in process.stdout or ():
@@ -49,9 +46,22 @@ def run(arguments: list[str], count: int, *more: str, on_line: Callable[[str], N
                 on_line(line)
         return process.wait()
 
-    try:
-        with ThreadPoolExecutor(count) as pool:
-            return list(pool.map(follow, processes))
-    finally:
-        for process in processes:
-            process.kill()
+    with ThreadPoolExecutor(count) as pool, interruption.cleaned_up(lambda: _stop(processes)):
+        for number in range(1, count + 1):
+            interruption.check()
+            processes.append(_start([name, f"--job={number}/{count}", *rest]))
+        followers = [pool.submit(follow, process) for process in processes]
+        while wait(followers, _SECONDS_BETWEEN_CHECKS).not_done:
+            interruption.check()
+        interruption.check()  # Ctrl-C reaches the jobs too, and they may end first
+        return [follower.result() for follower in followers]
+
+
+def _stop(processes: list[subprocess.Popen[str]]) -> None:
+    """Ask first, so that each removes its partial files."""
+    for process in processes:
+        process.terminate()
+    for process in processes:
+        with contextlib.suppress(subprocess.TimeoutExpired):
+            process.wait(_SECONDS_TO_CLEAN_UP)
+        process.kill()

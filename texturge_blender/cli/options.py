@@ -11,6 +11,7 @@ from ..core.model import limits, settings
 from ..core.model.blueprint import STAGES
 from ..core.model.colors import Color, parse_color, to_hex
 from ..core.model.fields import SECONDS
+from ..core.model.rendering import ENGINES, QUALITIES
 from ..core.style import Style
 
 _LOOKS = {name: to_hex(getattr(settings.Look(), f"{name}_color")) for name in ("shadow", "outline", "plate")}
@@ -115,7 +116,7 @@ def add_to(parser: argparse.ArgumentParser) -> None:
     look.add_argument("--fallback", action="append", default=[], metavar="FONT", help="for characters that it lacks")
     look.add_argument("--color", help="of the letters (white)")
     look.add_argument("--accent", metavar="COLOR", help="of a second line, a heading or the spoken word")
-    look.add_argument("--background", metavar="COLOR", help="behind everything (transparent; black in MP4)")
+    look.add_argument("--background", metavar="COLOR", help="behind everything (transparent; black in MP4 and GIF)")
     for name, usual in _LOOKS.items():
         look.add_argument(
             f"--{name}", nargs="?", const=usual, metavar="COLOR", help=f"give the letters a {name} ({usual})"
@@ -125,12 +126,17 @@ def add_to(parser: argparse.ArgumentParser) -> None:
 
     output = parser.add_argument_group("output")
     output.add_argument(
-        "-o", "--output", metavar="FILE", help="NAME.mp4, .webm or .mov; ####.png or .exr; or NAME.png for a still"
+        "-o", "--output", metavar="FILE", help="NAME.mp4, .webm, .mov, .gif or .webp; ####.png or .exr; NAME.png"
     )
     output.add_argument("--size", type=size, metavar="WxH", help="in pixels (1920x1080)")
     output.add_argument("--fps", type=frame_rate, help="frames per second (24)")
-    output.add_argument("--engine", type=str.lower, choices=("cycles", "eevee"), help="renderer (cycles)")
-    output.add_argument("--samples", type=count, metavar="N", help="per pixel (16)")
+    output.add_argument("--quality", type=str.lower, choices=QUALITIES, default="good", help="of the encoding (good)")
+    output.add_argument("--start", default=0.0, metavar="TIME", help="when the title begins, such as 2.5 or 1:30")
+    output.add_argument("--loop", action="store_true", help="one whole period of the default stage, with no seam")
+    output.add_argument(
+        "--engine", type=str.lower, choices=ENGINES, help="auto paints flat where that gives the same picture (auto)"
+    )
+    output.add_argument("--samples", type=count, metavar="N", help="per pixel, in Cycles and EEVEE (16)")
     output.add_argument("--save-blend", action="store_true", help="save the scene beside the output; do not render")
     output.add_argument(
         "--shard", type=share, default=_WHOLE, metavar="I/N", help="do the Ith of N shares of the rows or frames"
@@ -139,11 +145,10 @@ def add_to(parser: argparse.ArgumentParser) -> None:
         "--jobs",
         type=count,
         metavar="N",
-        help="processes to run on this machine (up to 4 for a long render; 1 in batch)",
+        help="processes that share the rows or the numbered frames (1)",
     )
     # What --jobs tells each of its processes.
     output.add_argument("--job", type=share, default=_WHOLE, help=argparse.SUPPRESS)
-    output.add_argument("--pictures", type=Path, help=argparse.SUPPRESS)
 
 
 def _setting(typed: str) -> tuple[str, str]:
@@ -164,7 +169,7 @@ def resolved(given: argparse.Namespace, fill: Callable[[str], str] = str) -> arg
     own = {name: fill(getattr(given, name) or "").strip() or None for name in _FILLED}
     colors = {name: _color(typed, name) for name in _COLORS if (typed := own[name])}
     groups: dict[str, dict[str, Any]] = {}
-    for name in colors.keys() & _LOOKS.keys():
+    for name in sorted(colors.keys() & _LOOKS.keys()):
         groups.setdefault("look", {}).update({name: True, f"{name}_color": colors[name]})
     for name, value in given.settings:
         group, _, field = name.partition(".")

@@ -10,11 +10,18 @@ from bpy.types import Scene
 
 from .. import ready, register
 from ..api import scenes
+from ..core.model.colors import over
 from ..core.model.errors import TexturgeError
+from ..output import blend_file, checks
+from ..output.options import Options
+from ..output.progress import say
+from ..output.render import pixel_aspect_settings
 from ..output.target import Output
 from . import jobs
 
 _BLACK = (0.0, 0.0, 0.0, 1.0)
+_BROADCAST_DENOMINATOR = 1001
+_MOST_FPS, _MOST_BASE = 32_767, 1000
 _LENS = 70.0  # mm
 _CLIP_START = 0.05
 _CAMERA_HEIGHT = 1.0
@@ -24,6 +31,8 @@ def new_scene(options: Namespace, output: Output) -> Scene:
     """An empty file's scene, with a camera."""
     bpy.ops.wm.read_homefile(use_empty=True, use_factory_startup=True)
     register()
+    if options.engine in (None, "auto", "flat") and not options.save_blend:
+        scenes.expect_flat_painter()
     scene = bpy.context.scene
     ready.flatten(scene)
     camera = bpy.data.cameras.new("Camera")
@@ -56,7 +65,10 @@ def apply_options(scene: Scene, options: Namespace, output: Output) -> None:
         render.resolution_percentage = 100
     if options.fps:
         _set_rate(scene, options.fps)
-    if options.engine:
+    if aspect := getattr(options, "pixel_aspect", None):
+        for name, value in pixel_aspect_settings(aspect).items():
+            setattr(render, name, value)
+    if options.engine in ("cycles", "eevee"):
         scenes.set_engine(scene, options.engine)
     if options.samples:
         scene.cycles.samples = scene.eevee.taa_render_samples = options.samples
@@ -64,12 +76,39 @@ def apply_options(scene: Scene, options: Namespace, output: Output) -> None:
         render.threads_mode = "FIXED"
         render.threads = math.ceil(jobs.cores() / options.job.total)
     output.check_size(*scenes.size(scene))
+
+
+def render_options(options: Namespace) -> Options:
+    """Those of a command's options that are not settings of its scene. A batch's jobs and shards share rows."""
+    shard = (1, 1)
+    if options.command != "batch":
+        whole, job = options.shard, options.job
+        shard = ((whole.number - 1) * job.total + job.number, whole.total * job.total)
+    return Options(
+        engine=options.engine or "auto",
+        quality=options.quality,
+        loop=options.loop,
+        start=options.start,
+        over=getattr(options, "over", None),
+        background=options.background,
+        fps=options.fps,
+        shard=shard,
+    )
+
+
+def save_blend(scene: Scene, options: Namespace, output: Output) -> None:
+    settings = render_options(options)
+    for name in ("over", "loop", "start", "shard"):
+        if getattr(settings, name) != getattr(Options(), name):
+            raise TexturgeError(f"A file from --save-blend cannot hold --{name}. Leave out one of the two.")
+    for remark in checks.check_texts(scene):
+        say(f"texturge: {remark}")
     background = options.background
-    if render.film_transparent and not output.has_alpha and not getattr(options, "over", None):
-        *rgb, alpha = background or _BLACK
-        background = (*(part * alpha for part in rgb), 1.0)
+    if not output.has_alpha and (background or scene.render.film_transparent):
+        background = over(background or _BLACK, _BLACK)
     if background:
         scenes.set_background(scene, background)
+    blend_file.save(scene, output)
 
 
 def apply_length(scene: Scene, options: Namespace) -> None:
@@ -78,5 +117,9 @@ def apply_length(scene: Scene, options: Namespace) -> None:
 
 
 def _set_rate(scene: Scene, rate: Fraction) -> None:
-    scene.render.fps = math.ceil(rate)
-    scene.render.fps_base = float(math.ceil(rate) / rate)
+    """Exactly, if Blender's limits allow. Broadcast rates are written as its own presets write them."""
+    fps, base = rate.numerator, float(rate.denominator)
+    if rate.denominator == _BROADCAST_DENOMINATOR or fps > _MOST_FPS or base > _MOST_BASE:
+        fps = math.ceil(rate)
+        base = float(fps / rate)
+    scene.render.fps, scene.render.fps_base = fps, base

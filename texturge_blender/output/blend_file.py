@@ -7,7 +7,7 @@ from ..blender import compat
 from ..blender.runtime.runtime import runtime
 from ..core.formats.files import written_whole
 from ..core.model.errors import RenderError, TexturgeError
-from . import schedule
+from . import schedule, still_name
 from .engines import contents
 from .target import Output
 
@@ -43,7 +43,10 @@ def for_stock_render(scene: Scene, output: Output, with_sound: bool) -> None:
         _for_video(scene, output, with_sound)
     else:
         _for_pictures(scene, output)
-    scene.render.filepath = "//" + literal(output.path.name)
+    if output.is_still:
+        still_name.set_path(scene, literal(output.path.stem), output.path.suffix)
+    else:
+        scene.render.filepath = "//" + literal(output.path.name)
 
 
 def save(scene: Scene, output: Output) -> None:

@@ -11,7 +11,7 @@ from ..core.model.colors import Color
 
 # Of shape (height, width, 4), from the top down: 8-bit sRGB with straight alpha or, for EXR alone, linear 16-bit floats
 # with premultiplied alpha.
-Pixels = NDArray[np.uint8] | NDArray[np.float16]
+Pixels = NDArray[np.uint8 | np.float16]
 
 
 _LINEAR = decoded(np.arange(256) / 255).astype(np.float32)
@@ -57,7 +57,7 @@ class Picture:
             return cls((width, height), 0, 0, frame[:0, :0], frame[0, 0])
         top, left = int(rows[0]) // 2 * 2, int(columns[0]) // 2 * 2
         bottom, right = int(rows[-1]) // 2 * 2 + 2, int(columns[-1]) // 2 * 2 + 2
-        return cls((width, height), left, top, np.ascontiguousarray(frame[top:bottom, left:right]), frame[0, 0])
+        return cls((width, height), left, top, frame[top:bottom, left:right].copy(), frame[0, 0].copy())
 
     @classmethod
     def plain(cls, size: tuple[int, int], color: Color, is_linear: bool) -> "Picture":

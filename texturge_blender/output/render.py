@@ -2,7 +2,7 @@
 
 import contextlib
 import itertools
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from fractions import Fraction
 from pathlib import Path
 from types import TracebackType
@@ -76,7 +76,8 @@ class Render:
             self._footage = open_footage(options.over)
         checks.check_combination(output, options, self._footage)
         self._apply_settings()
-        self._rate = (self._footage and self._footage.rate) or options.fps or schedule.exact_rate(scene)
+        footage_rate = self._footage.rate if self._footage else None
+        self._rate = footage_rate or options.fps or schedule.exact_rate(scene)
         self._start = parse_time(options.start, float(self._rate), "start")
         self.remarks += checks.check_texts(scene)
         self._schedule, self.paths = self._plan()
@@ -188,7 +189,7 @@ class Render:
             partial = stack.enter_context(written_whole(self._output.path))
             yield stack.enter_context(MovieWriter(partial, self._movie(sound_file)))
 
-    def steps(self) -> Iterator[int]:
+    def steps(self) -> Generator[int, None, None]:
         """Yields the number of frames that are done, after each. Closing it early leaves no movie behind."""
         is_linear, background = self._output.kind == ".exr", self._background()
         empty = Picture.plain(size_of(self._scene), background, is_linear)
@@ -202,4 +203,4 @@ class Render:
 
 def pixel_aspect_settings(aspect: Fraction) -> dict[str, float]:
     """Blender takes no side below 1."""
-    return {"pixel_aspect_x": float(max(aspect, 1)), "pixel_aspect_y": float(max(1 / aspect, 1))}
+    return {"pixel_aspect_x": max(float(aspect), 1.0), "pixel_aspect_y": max(float(1 / aspect), 1.0)}

@@ -37,7 +37,9 @@ def _moved(source: Path, target: Path, seconds: float) -> Path:
         samples = round(seconds * reader.getframerate())
         reader.setpos(min(max(-samples, 0), reader.getnframes()))
         for done in range(0, samples, _SAMPLES_AT_ONCE):
-            writer.writeframes(bytes(min(samples - done, _SAMPLES_AT_ONCE) * reader.getnchannels() * reader.getsampwidth()))
+            writer.writeframes(
+                bytes(min(samples - done, _SAMPLES_AT_ONCE) * reader.getnchannels() * reader.getsampwidth())
+            )
         while chunk := reader.readframes(_SAMPLES_AT_ONCE):
             writer.writeframes(chunk)
     return target

@@ -60,7 +60,13 @@ def _compile(blueprint: Blueprint, typesetter: Typesetter) -> CompiledTitle:
     depsgraph = bpy.context.evaluated_depsgraph_get()
     with Scratch(depsgraph) as scratch:
         text = _text(blueprint.preview, scratch)
-        inputs = TitleInputs(source.read_text(text, []), blueprint, Settings(look), Timing(0, 1), materials=(_paint_of(blueprint.preview),))
+        inputs = TitleInputs(
+            source.read_text(text, []),
+            blueprint,
+            Settings(look),
+            Timing(0, 1),
+            materials=(_paint_of(blueprint.preview),),
+        )
         return compile_title(inputs, lambda request, _: typesetter.lay_out(request, text, [], depsgraph))
 
 

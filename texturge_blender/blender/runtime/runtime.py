@@ -126,7 +126,11 @@ class Runtime:
 
     def _title_for(self, text: Object) -> Title:
         title = self.titles.get(text.session_uid)
-        return title if title and title.rig.is_whole() else Title(text, self.compiler_of(text), self._watch, self._cached_bytes)
+        return (
+            title
+            if title and title.rig.is_whole()
+            else Title(text, self.compiler_of(text), self._watch, self._cached_bytes)
+        )
 
     def _cached_bytes(self) -> int:
         return sum(title.frames.bytes for title in self.titles.values() if title.frames)

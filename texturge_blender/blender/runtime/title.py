@@ -23,7 +23,7 @@ log = logging.getLogger("texturge")
 def remarks_of(compiled: CompiledTitle, text: Object) -> list[str]:
     """What the user should know, though the text plays."""
     typography = remarks_on(compiled.request, compiled.layout, text.data.font)
-    return [*compiled.hints, *typography, *compiled.color_remarks]
+    return [*compiled.hints, *typography, *compiled.color_remarks, *compiled.library_remarks]
 
 
 class Title:
@@ -90,8 +90,7 @@ class Title:
         if self.frames is None or self.frames.encoder is not encoder:
             self.frames = FrameCache(self.player, encoder, self._bytes_of_all)
         if compiled is not self.compiled:
-            typography = remarks_on(compiled.request, compiled.layout, text.data.font)
-            self._remarks = [*compiled.hints, *typography, *compiled.color_remarks, *compiled.library_remarks]
+            self._remarks = remarks_of(compiled, text)
 
         inputs = compiled.inputs
         self._reads_every_frame = inputs.is_per_frame or inputs.is_preview or key_preview.is_on(self.player.object)

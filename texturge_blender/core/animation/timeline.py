@@ -153,7 +153,9 @@ class Timeline:
     def settled(self) -> float:
         """From when nothing moves in a long hold but what repeats."""
         arrived = self.stages["default"][0] + self.bound.blueprint.transitions.intro_to_default
-        return max(arrived + (self._default.length if self._default else 0.0), self._spans.settled if self._spans else 0)
+        return max(
+            arrived + (self._default.length if self._default else 0.0), self._spans.settled if self._spans else 0
+        )
 
     @cached_property
     def reveals(self) -> GlyphFloats:

@@ -1,7 +1,7 @@
 """Pictures of a scene by Cycles, EEVEE or whichever engine the scene has."""
 
 import contextlib
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from pathlib import Path
 
 import bpy
@@ -30,7 +30,7 @@ class BlenderEngine:
         self._scene, self._engine = scene, engine
         self.name = _NAMES.get(engine, engine)
 
-    def pictures(self, frames: Frames, background: Color, is_linear: bool) -> Iterator[Picture]:
+    def pictures(self, frames: Frames, background: Color, is_linear: bool) -> Generator[Picture, None, None]:
         """For ascending animation frames. `background` lies behind all that the scene has."""
         scene = self._scene
         runtime.search()

@@ -1,7 +1,7 @@
 """Pictures of a scene by the flat painter."""
 
 import contextlib
-from collections.abc import Iterator
+from collections.abc import Generator
 
 import numpy as np
 from bpy.types import Scene
@@ -37,7 +37,7 @@ class FlatEngine:
         )
         self.obstacle = obstacles[0] if obstacles else libraries.why_not("skia").rstrip(".")
 
-    def pictures(self, frames: Frames, background: Color, is_linear: bool) -> Iterator[Picture]:
+    def pictures(self, frames: Frames, background: Color, is_linear: bool) -> Generator[Picture, None, None]:
         """For ascending animation frames. `background` lies behind all that the scene has."""
         from ..painter import Painter
 

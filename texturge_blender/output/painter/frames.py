@@ -42,7 +42,7 @@ class Painter:
     """Paints frame after frame. One that looks like the frame before costs no painting, and is the same Picture."""
 
     def __init__(self, size: tuple[int, int], background: Color, is_linear: bool, for_scene: bool = False) -> None:
-        """`is_linear` gives linear floats, not sRGB. `for_scene` paints with the colours that the shaders would have."""
+        """`is_linear` gives linear floats, not sRGB. `for_scene` paints with the shaders' colours."""
         self._size = size
         self._background = pixels.premultiplied(background)
         self._is_linear = is_linear

@@ -1,7 +1,7 @@
 """Where a title's things land in the picture, and in which order they are drawn.
 
-A matrix "to the screen" gives (x, y, z, w), where (x / w, y / w) is a pixel from the top left, and what shows has z from
--w to w.
+A matrix "to the screen" gives (x, y, z, w), where (x / w, y / w) is a pixel from the top left, and what shows has
+z from -w to w.
 """
 
 import numpy as np

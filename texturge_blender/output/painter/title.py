@@ -129,7 +129,9 @@ class TitlePainter:
     def _draw_letter(self, canvas: skia.Canvas, paint: skia.Paint, thing: np.void, colors: Floats) -> None:
         blur = min(float(thing["blur"]), MOST_BLUR)
         if blur >= LEAST_BLUR:
-            paint = skia.Paint(AntiAlias=True, MaskFilter=skia.MaskFilter.MakeBlur(skia.kNormal_BlurStyle, blur * UNITS))
+            paint = skia.Paint(
+                AntiAlias=True, MaskFilter=skia.MaskFilter.MakeBlur(skia.kNormal_BlurStyle, blur * UNITS)
+            )
         for path, material in self._letters[thing["outline"]].parts:
             paint.setColor4f(skia.Color4f(*colors[material]), LINEAR)
             canvas.drawPath(path, paint)
@@ -157,7 +159,7 @@ class TitlePainter:
 
 
 def _homographies(matrices: Floats, corners: Floats, scales: Floats) -> Floats:
-    """From each thing's own plane to the canvas. Skia is quicker, and exact with blurs, where there is no perspective."""
+    """From each thing's own plane to the canvas. Without perspective, Skia is quicker and blurs exactly."""
     flat = matrices[:, [0, 1, 3]][:, :, [0, 1, 3]]
     depths = np.einsum("nj,ncj->nc", matrices[:, 3], corners)
     middles = np.abs(depths).mean(axis=1) + np.finfo(float).tiny
