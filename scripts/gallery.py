@@ -13,9 +13,7 @@ from texturge_blender.cli import console
 from texturge_blender.core.formats import presets
 from texturge_blender.core.model.blueprint import STAGES
 from texturge_blender.core.style import Style
-from texturge_blender.output import rendering
 from texturge_blender.output.progress import Progress
-from texturge_blender.output.target import Output
 
 DOCS = Path(__file__).parent.parent / "docs"
 SIZE, FPS, BACKGROUND = (280, 120), 20, (42, 48, 64, 255)
@@ -32,7 +30,7 @@ def frames_of(preset: presets.Preset) -> list[Image.Image]:
     bpy.ops.wm.read_homefile(use_empty=True, use_factory_startup=True)
     scene, name = bpy.context.scene, preset.animation.name
     ready.flatten(scene)
-    (scene.render.resolution_x, scene.render.resolution_y), scene.render.fps, scene.cycles.samples = SIZE, FPS, 12
+    (scene.render.resolution_x, scene.render.resolution_y), scene.render.fps = SIZE, FPS
     look = {"plate": True, "plate_color": "#E8442A", "plate_follows": False} if name.startswith("plate") else {}
     cycle = next(one.default for one in preset.animation.parameters if one.name == "duration")
     hold = {"intro": 0.0, "default": max(cycle, 1), "outro": 0.1}[preset.stage]
@@ -43,7 +41,7 @@ def frames_of(preset: presets.Preset) -> list[Image.Image]:
     if preset.stage == "default":
         scene.frame_end = round(hold * FPS)
     with tempfile.TemporaryDirectory() as folder:
-        paths = rendering.render(scene, Output(Path(folder, "####.png")), rendering.Work(shows_progress=False))
+        paths = texturge.render(scene, Path(folder, "####.png"))
         return [
             Image.alpha_composite(Image.new("RGBA", SIZE, BACKGROUND), Image.open(path)).convert("RGB")
             for path in paths

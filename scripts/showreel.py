@@ -7,9 +7,8 @@ from pathlib import Path
 
 from PIL import Image
 
+import texturge_blender as texturge
 from texturge_blender.cli import console
-from texturge_blender.output import rendering
-from texturge_blender.output.target import Output
 
 ROOT = Path(__file__).parent.parent
 SIZE = (640, 360)
@@ -20,10 +19,7 @@ frames = []
 for name in EXAMPLES:
     with console.quiet(), tempfile.TemporaryDirectory() as folder:
         scene = importlib.import_module(name).build(SIZE)
-        frames += [
-            Image.open(path).convert("RGB")
-            for path in rendering.render(scene, Output(Path(folder, "####.png")), rendering.Work())
-        ]
+        frames += [Image.open(path).convert("RGB") for path in texturge.render(scene, Path(folder, "####.png"))]
 # It opens on the held title, which is what a viewer that plays no animation shows.
 first, *others = frames[30:] + frames[:30]
 first.save(ROOT / "docs" / "showreel.webp", save_all=True, append_images=others, duration=42, loop=0, quality=80)

@@ -1,5 +1,4 @@
 import json
-import os
 from pathlib import Path
 
 import bpy
@@ -7,9 +6,8 @@ import numpy as np
 import pytest
 
 from support import decoded, heard, picture
-from texturge_blender.cli import jobs
 from texturge_blender.cli.main import main
-from texturge_blender.output import rendering
+from texturge_blender.output.painter import Painter
 
 SIZE = (256, 144)
 ORANGE = (
@@ -51,16 +49,6 @@ def test_stills_and_exr():
     assert linear[linear[:, 3].argmax()] == pytest.approx((1, 0.1329, 0, 1), abs=1e-3)
 
 
-def test_a_long_render_takes_more_processes_unasked(monkeypatch):
-    counts, run = [], jobs.run
-    monkeypatch.setattr(jobs, "run", lambda given, count, *more: counts.append(count) or run(given, count, *more))
-    assert main([*ORANGE, "-o", "short/#.png"]) == 0 and not counts
-    monkeypatch.setattr(jobs, "_PIXELS_PER_JOB", 1)
-    monkeypatch.setattr(jobs, "cores", lambda: 2)
-    assert main([*ORANGE, "-o", "long/#.png"]) == main([*ORANGE, "-o", "one/#.png", "--jobs", "1"]) == 0
-    assert counts == [2] and len(os.listdir("long")) == len(os.listdir("short"))
-
-
 def test_shards_and_jobs_split_the_frames():
     assert main([*ORANGE, "-o", "whole/#.png"]) == main([*ORANGE, "-o", "jobs/#.png", "--jobs", "2"]) == 0
     for index in (1, 2):
@@ -78,8 +66,8 @@ def test_captions_dry_run(capfd):
 
 
 def test_captions_render_only_the_frames_that_change(monkeypatch):
-    rendered, write = [], rendering._write_picture
-    monkeypatch.setattr(rendering, "_write_picture", lambda *arguments: rendered.append(write(*arguments)))
+    rendered, paint = [], Painter._paint
+    monkeypatch.setattr(Painter, "_paint", lambda *arguments: rendered.append(1) or paint(*arguments))
     Path("a.srt").write_text(SRT.format(59))
     assert main(["captions", "a.srt", "-o", "a.mov", "--size", "256x144", "--fps", "10", "--samples", "2"]) == 0
     shown = decoded("a.mov", SIZE)[..., 3].max(axis=(1, 2)) > 0

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 
+import numpy as np
 from bpy.types import Depsgraph, Object, Scene
 
 from ...blender import compat, rna
@@ -15,6 +16,8 @@ _CLEAR = (0.0, 0.0, 0.0, 0.0)
 _RENDER_SETTINGS = {"use_freestyle": "Freestyle", "use_multiview": "Stereoscopy"}
 _FINISHING_SETTINGS = {"use_border": "a Render Region", "use_stamp": "Burn Into Image"}
 _SOLID_SETTINGS = ("extrude", "bevel_depth", "fill_mode")
+_CORNERS = np.array([(-1, -1, 0), (1, -1, 0), (1, 1, 0), (-1, 1, 0)])
+_TOUCHING = 1e-3  # of a text's size
 
 
 def in_scene(scene: Scene, titles: Mapping[Object, CompiledTitle], depsgraph: Depsgraph) -> Iterator[str]:
@@ -22,6 +25,7 @@ def in_scene(scene: Scene, titles: Mapping[Object, CompiledTitle], depsgraph: De
     for item in contents.rendered_objects(scene):
         found = _in_title(item, titles[item], depsgraph) if item in titles else _in_object(item, titles, depsgraph)
         yield from (f'"{item.name}" {what}' for what in found)
+    yield from _crossings(titles, depsgraph)
     if scene.camera is not None:
         yield from (f'the camera "{camera.name}" {what}' for camera in _cameras(scene) for what in _in_camera(camera))
     yield from (f'the scene "{scene.name}" has {what}' for what in _in_settings(scene))
@@ -69,6 +73,25 @@ def _in_title(text: Object, title: CompiledTitle, depsgraph: Depsgraph) -> Itera
         yield "is pinned, and has a keyed or constrained transform"
     if has_own_place and not text.evaluated_get(depsgraph).is_evaluated:
         yield "is disabled in viewports"
+
+
+def _crossings(titles: Mapping[Object, CompiledTitle], depsgraph: Depsgraph) -> Iterator[str]:
+    """The painter draws one text after another. That fails for two at rest that each reach through the other's plane."""
+    placed = [text for text, title in titles.items() if title.pin is None]
+    if len(placed) < 2:
+        return
+    matrices = np.array([text.evaluated_get(depsgraph).matrix_world for text in placed])
+    middles, halves = np.array([titles[text].texture_space for text in placed]).swapaxes(0, 1)
+    corners = (middles[:, None] + halves[:, None] * _CORNERS) @ matrices[:, :3, :3].swapaxes(1, 2)
+    corners += matrices[:, None, :3, 3]
+    margins = _TOUCHING * np.ptp(corners, axis=1).max(axis=1)
+    reaches_through = np.zeros((len(placed), len(placed)), bool)
+    for index, matrix in enumerate(matrices):
+        normal = np.cross(matrix[:3, 0], matrix[:3, 1])
+        heights, margin = (corners - matrix[:3, 3]) @ normal, margins * np.linalg.norm(normal)
+        reaches_through[index] = (heights.min(axis=1) < -margin) & (heights.max(axis=1) > margin)
+    for first, second in np.argwhere(np.triu(reaches_through & reaches_through.T)):
+        yield f'"{placed[first].name}" crosses "{placed[second].name}"'
 
 
 def has_own_motion(text: Object) -> bool:

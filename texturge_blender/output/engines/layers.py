@@ -34,7 +34,7 @@ def layers_of(
     from ..painter import Layer
 
     shown = {text: title for text, title in titles.items() if _shows(text, depsgraph)}
-    camera = depsgraph.scene_eval.camera.original  # a cut falls between two frames, not within one
+    camera = depsgraph.scene.camera  # a cut falls between two frames, not within one
     moments = [_to_screen(shown, camera, depsgraph)] * len(shutter)
     if go_to and len(shutter) > 1:
         for index, moment in enumerate(shutter.tolist()):

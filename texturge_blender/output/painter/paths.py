@@ -49,7 +49,7 @@ class Letter:
         for path, _ in self.parts:
             self.whole.addPath(path)
             self.whole.setFillType(path.getFillType())
-        self.band = functools.lru_cache(_KEPT_BANDS)(functools.partial(_stroked, self.whole))
+        self.band = functools.lru_cache(_KEPT_BANDS)(self._band)
 
     def _polygons(self, parts: tuple[Part, ...]) -> list[Points]:
         polygons = polygons_of(parts, self._solid.resolution)
@@ -70,6 +70,13 @@ class Letter:
                 _add_curves(path, contour.moved(self._scale, 0))
         path.setFillType(skia.PathFillType.kWinding if self._solid.fills_overlaps else skia.PathFillType.kEvenOdd)
         return path
+
+    def _band(self, width: float) -> skia.Path:
+        """Around straight pieces, since Skia leaves holes where a curve bends more tightly than a band is wide."""
+        lines = skia.Path()
+        for polygon in self._polygons(self._outline.parts):
+            _add_polygon(lines, polygon)
+        return _stroked(lines, width)
 
     @functools.cached_property
     def _measured(self) -> list[tuple[Points, np.ndarray]]:

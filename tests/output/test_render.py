@@ -1,0 +1,140 @@
+"""`texturge.render`: which engine it takes, its options, and that the scene stays as it was."""
+
+from fractions import Fraction
+
+import av
+import bpy
+import numpy as np
+import pytest
+
+import texturge_blender as texturge
+from support import animated, census, decoded, heard, holding, key, picture
+from texturge_blender import api, ready
+from texturge_blender.core.model.errors import TexturgeError
+from texturge_blender.core.style import Style
+
+SIZE = (128, 72)
+
+
+@pytest.fixture
+def text(scene):
+    ready.flatten(scene)
+    scene.render.resolution_x, scene.render.resolution_y = SIZE
+    scene.render.fps, scene.cycles.samples = 8, 2
+    scene.camera = bpy.data.objects.new("Camera", bpy.data.cameras.new("Camera"))
+    scene.collection.objects.link(scene.camera)
+    scene.camera.location.z = 5
+    made = ready.title(scene, "HH", Style(stages={"intro": "fade-in", "default": "wave"}, hold=0.5))
+    ready.fit_range(scene, made)
+    return made
+
+
+def add_cube(scene, text):
+    bpy.ops.mesh.primitive_cube_add(location=(0, 0, -5))
+
+
+def add_crossing_texts(scene, text):
+    for angle in (0.5, -0.5):
+        one = animated("Across", holding(opacity=1))
+        one.data.align_x, one.rotation_euler.y = "CENTER", angle
+        one.data.materials.append(text.data.materials[0])
+
+
+def light_the_letters(scene, text):
+    text.data.materials[0] = bpy.data.materials.new("Lit")
+
+
+OBSTACLES = {
+    "Extrude": lambda scene, text: setattr(text.data, "extrude", 0.1),
+    "mesh object": add_cube,
+    '"Lit"': light_the_letters,
+    "modifier": lambda scene, text: text.modifiers.new("Wave", "WAVE"),
+    "Depth of Field": lambda scene, text: setattr(scene.camera.data.dof, "use_dof", True),
+    "Burn Into Image": lambda scene, text: setattr(scene.render, "use_stamp", True),
+    "crosses": add_crossing_texts,
+}
+
+
+def test_auto_paints_a_flat_title(scene, text, tmp_path):
+    with api.begin_render(scene, tmp_path / "a.png") as job:
+        assert job.engine_name == "the flat painter" and not job.remarks
+
+
+@pytest.mark.parametrize("cause", OBSTACLES)
+def test_what_the_painter_cannot_draw_goes_to_blender_and_is_named(scene, text, tmp_path, capfd, cause):
+    OBSTACLES[cause](scene, text)
+    with pytest.raises(TexturgeError, match=cause):
+        texturge.render(scene, tmp_path / "flat.png", engine="flat")
+    (auto,) = texturge.render(scene, tmp_path / "auto.png")
+    assert cause in capfd.readouterr().err and not (tmp_path / "flat.png").exists()
+    assert picture(auto)[..., 3].any()
+
+
+@pytest.mark.parametrize("engine", ["flat", "cycles"])
+def test_the_scene_is_as_it_was(scene, text, tmp_path, engine):
+    def settings():
+        groups = (scene, scene.render, scene.render.image_settings, scene.cycles, scene.view_settings)
+        simple = ("BOOLEAN", "INT", "FLOAT", "STRING", "ENUM")
+        return census(), [
+            str(getattr(group, one.identifier))
+            for group in groups
+            for one in group.bl_rna.properties
+            if one.type in simple and not getattr(one, "is_array", False)
+        ]
+
+    key(scene.camera, "location", (1, (0, 0, 5)), (4, (1, 0, 5)))
+    scene.frame_set(3)
+    before = settings()
+    texturge.render(scene, tmp_path / "a.mov", engine=engine, size=(64, 32), fps=4, samples=1, background="#FF0000")
+    assert settings() == before
+    assert tuple(decoded(tmp_path / "a.mov", (64, 32))[0, 0, 0]) == pytest.approx((255, 0, 0, 255), abs=2)
+
+
+def test_a_render_that_is_stopped_leaves_the_old_file(scene, text, tmp_path):
+    (tmp_path / "a.mp4").write_bytes(b"old")
+    with api.begin_render(scene, tmp_path / "a.mp4") as job:
+        steps = job.steps()
+        assert [next(steps), next(steps)] == [1, 2]
+        steps.close()
+    assert [path.read_bytes() for path in tmp_path.iterdir()] == [b"old"]
+
+
+def test_start_delays_the_title_and_its_sound(scene, text, tmp_path):
+    ready.restyle(text, Style(stages={"intro": "typewriter"}, sound=True))
+    for name, start in (("now", 0), ("later", "0:02")):
+        texturge.render(scene, tmp_path / f"{name}.mov", start=start)
+    now, later = (decoded(tmp_path / f"{name}.mov", SIZE)[..., 3] for name in ("now", "later"))
+    assert not later[:16].any() and np.array_equal(later[16:], now)
+    first, second = (np.abs(heard(tmp_path / f"{name}.mov")) for name in ("now", "later"))
+    assert first.max() > 0.05 and (second > 0.05).argmax() > len(second) - len(first) - 100
+
+
+@pytest.mark.parametrize("engine", ["flat", "cycles"])
+def test_a_loop_has_no_seam(scene, text, tmp_path, engine):
+    paths = texturge.render(scene, tmp_path / "#.png", loop=True, engine=engine)
+    frames = np.array([picture(path)[..., 3] for path in paths], float)
+    steps = np.abs(frames - np.roll(frames, 1, axis=0)).sum(axis=(1, 2))
+    assert 0 < steps[0] < 1.2 * steps[1:].max() and frames.max(axis=(1, 2)).min() == 255
+
+
+def test_a_movie_keeps_its_seconds_at_any_rate_and_frame_step(scene, text, tmp_path):
+    scene.frame_start, scene.frame_end, scene.frame_step = 1, 16, 4
+    with av.open(*map(str, texturge.render(scene, tmp_path / "a.mp4", fps=29.97))) as movie:
+        assert movie.streams.video[0].average_rate == Fraction(30000, 1001) and movie.streams.video[0].frames == 60
+    assert len(texturge.render(scene, tmp_path / "#.png")) == 4
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"engin": "flat"}, "engine"),
+        ({"quality": "great"}, "draft"),
+        ({"size": (0, 10)}, "size"),
+        ({"start": "soon"}, "start"),
+        ({"over": "missing.mp4"}, "missing.mp4"),
+    ],
+)
+def test_wrong_options_are_named(scene, text, tmp_path, options, message):
+    with pytest.raises(TexturgeError, match=message):
+        texturge.render(scene, tmp_path / "a.mp4", **options)
+    assert not list(tmp_path.iterdir())
