@@ -1,7 +1,7 @@
 """The zip in desktop Blender. What is done in its window is in window/.
 
 TEXTURGE_BLENDER names the program, such as scripts/desktop-blender. It needs Pillow, and the machine xvfb-run.
-TEXTURGE_ZIP may name a zip that is built already.
+TEXTURGE_ZIP may name this platform's zip, if it is built already.
 """
 
 import functools
@@ -83,7 +83,7 @@ def start(tmp_path_factory):
     archive = os.environ.get("TEXTURGE_ZIP")
     if not archive:
         archive = subprocess.check_output(
-            [sys.executable, ROOT / "scripts" / "build_zip.py", folder], text=True
+            [sys.executable, ROOT / "scripts" / "build_zip.py", "--platform", "own", folder], text=True
         ).strip()
     install = ("extension", "install-file", "-r", "user_default", "-e", Path(archive).absolute())
     assert_went_well(*run("--offline-mode", "-b", "-c", *install))
@@ -115,6 +115,15 @@ def window(start, tmp_path_factory):
 def test_every_add_operator_is_found_in_a_menu():
     defined = {name for name in dir(add_operators) if name.startswith("add_")}
     assert {entry.partition(":")[2] for entry in ADD_ENTRIES} >= defined > set()
+
+
+@needs_blender
+@pytest.mark.parametrize("library", ["skia", "av"])
+def test_the_bundled_libraries_load(start, library):
+    script = f"from bl_ext.user_default.texturge.core import libraries; print([libraries.why_not('{library}')])"
+    status, printed = start("-b", "--python-expr", script)
+    assert_went_well(status, printed)
+    assert "['']" in printed, printed
 
 
 @needs_blender
