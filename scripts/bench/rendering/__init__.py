@@ -1,0 +1,1 @@
+"""Whole commands, each beside its peer, with the size and the PSNR of what they make."""
