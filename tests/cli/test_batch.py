@@ -212,7 +212,8 @@ def test_short_cuts_give_the_pixels_of_a_stock_render(template, addition):
         if addition == "light":
             key(bpy.context.object.data, "energy", (1, 10), (4, 500))
     save(Path("card.blend").absolute())
-    assert main(["batch", "people.csv", "--template", "card.blend", "-o", "cards/##.png", "--rows", "1"]) == 0
+    command = ["batch", "people.csv", "--template", "card.blend", "--engine", "cycles", "--rows", "1"]
+    assert main([*command, "-o", "cards/##.png"]) == 0
     bpy.ops.wm.open_mainfile(filepath=os.path.abspath("card.blend"))
     bpy.data.objects["Text"].data.body = "AC/DC: &lt;wave>"
     for index, one in enumerate(bpy.data.objects["Text"].data.body_format):

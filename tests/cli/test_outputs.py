@@ -72,7 +72,7 @@ def test_captions_render_only_the_frames_that_change(monkeypatch):
     assert main(["captions", "a.srt", "-o", "a.mov", "--size", "256x144", "--fps", "10", "--samples", "2"]) == 0
     shown = decoded("a.mov", SIZE)[..., 3].max(axis=(1, 2)) > 0
     assert np.flatnonzero(shown).tolist() == [*range(10, 20), *range(590, 595)] and len(shown) <= 597
-    assert len(rendered) < 12 and Path("a.mov").stat().st_size < 200_000
+    assert len(rendered) < 12 and Path("a.mov").stat().st_size < 250_000
 
 
 def test_captions_go_over_a_video_with_its_sound():

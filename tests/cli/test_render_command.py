@@ -70,7 +70,7 @@ def test_mp4_from_a_process_of_its_own(tmp_path):
         (["--fps", "0"], "frame rate"),
         (["--hold", "nan"], "hold"),
         (["-o", "plain/a.mp4"], "Cannot write"),
-        (["-o", "a.gif"], ".mp4"),
+        (["-o", "a.avi"], ".mp4"),
     ],
 )
 def test_bad_input_gets_one_message(tmp_path, capfd, arguments, message):

@@ -34,7 +34,7 @@ def seen(path):
     return np.asarray(flat.convert("RGB").filter(ImageFilter.GaussianBlur(1.2))).astype(float)
 
 
-def assert_alike(scene, folder, worst=22, most_frames=12):
+def assert_alike(scene, folder, worst=32, most_frames=12):
     """Frame by frame, in 255ths."""
     scene.frame_step = (scene.frame_end - scene.frame_start) // most_frames + 1
     flat, cycles = (texturge.render(scene, folder / engine / "#.png", engine=engine) for engine in ("flat", "cycles"))

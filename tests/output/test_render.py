@@ -26,7 +26,7 @@ def text(scene):
     scene.camera.location.z = 5
     made = ready.title(scene, "HH", Style(stages={"intro": "fade-in", "default": "wave"}, hold=0.5))
     ready.fit_range(scene, made)
-    return made
+    return made[0]
 
 
 def add_cube(scene, text):
@@ -100,7 +100,8 @@ def test_a_render_that_is_stopped_leaves_the_old_file(scene, text, tmp_path):
 
 
 def test_start_delays_the_title_and_its_sound(scene, text, tmp_path):
-    ready.restyle(text, Style(stages={"intro": "typewriter"}, sound=True))
+    bpy.data.objects.remove(text)
+    ready.title(scene, "HH", Style(stages={"intro": "typewriter"}, sound=""))
     for name, start in (("now", 0), ("later", "0:02")):
         texturge.render(scene, tmp_path / f"{name}.mov", start=start)
     now, later = (decoded(tmp_path / f"{name}.mov", SIZE)[..., 3] for name in ("now", "later"))

@@ -12,14 +12,12 @@ from ..core.model.blueprint import STAGES
 from ..core.model.colors import Color, parse_color, to_hex
 from ..core.model.fields import SECONDS
 from ..core.model.rendering import ENGINES, QUALITIES
+from ..core.model.times import exact_rate
 from ..core.style import Style
 
 _LOOKS = {name: to_hex(getattr(settings.Look(), f"{name}_color")) for name in ("shadow", "outline", "plate")}
 _COLORS = ("color", "accent", "background", *_LOOKS)
 _FILLED = (*STAGES, *_COLORS, "font", "hold", "length")
-# Broadcast rates, as people type them.
-_NTSC = {"23.976": 24, "23.98": 24, "29.97": 30, "47.952": 48, "59.94": 60, "119.88": 120}
-_NTSC_FACTOR = Fraction(1000, 1001)
 _SMALLEST_SIDE = 4  # pixels
 _PAST_ANY_ROW = 10**9
 
@@ -52,10 +50,8 @@ def size(typed: str) -> tuple[int, int]:
 
 
 def frame_rate(typed: str) -> Fraction:
-    if typed in _NTSC:
-        return _NTSC[typed] * _NTSC_FACTOR
     if re.fullmatch(r"\d{1,6}([.]\d{1,6}|/[1-9]\d{0,5})?", typed) and 1 <= Fraction(typed) <= limits.FPS:
-        return Fraction(typed)
+        return exact_rate(Fraction(typed))
     raise argparse.ArgumentTypeError(
         f'"{typed}" is no frame rate. Give one from 1 to {limits.FPS}, such as 25 or 29.97.'
     )

@@ -33,7 +33,7 @@ def check_texts(scene: Scene) -> list[str]:
                 raise TexturgeError(problem)
         if missing:
             raise TexturgeError(fonts.lacking(missing))
-    return remarks
+    return list(dict.fromkeys(remarks))
 
 
 def check_combination(output: Output, options: Options, footage: "Footage | None") -> None:

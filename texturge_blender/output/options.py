@@ -15,6 +15,7 @@ from ..core.model.colors import Color
 from ..core.model.errors import unknown
 from ..core.model.fields import Spec, wrong
 from ..core.model.rendering import ENGINES, QUALITIES
+from ..core.model.times import exact_rate
 
 _SPECS = {
     "engine": Spec("choice", ENGINES[0], "", choices=ENGINES),
@@ -63,7 +64,8 @@ def _checked(name: str, value: object) -> object:
     if name == "over":
         return path_of(value, name)
     if name == "fps":
-        return Fraction(_RATE.check(value, name)).limit_denominator(1001) if not isinstance(value, Fraction) else value
+        number = _RATE.check(float(value) if isinstance(value, Fraction) else value, name)
+        return exact_rate(Fraction(number).limit_denominator(1001))
     if name in ("size", "shard"):
         if not isinstance(value, tuple | list) or len(value) != 2:
             raise wrong(name, "two whole numbers, such as (1920, 1080) or (2, 8)", value)

@@ -77,7 +77,7 @@ class Render:
         checks.check_combination(output, options, self._footage)
         self._apply_settings()
         footage_rate = self._footage.rate if self._footage else None
-        self._rate = footage_rate or options.fps or schedule.exact_rate(scene)
+        self._rate = footage_rate or options.fps or schedule.rate_as_fraction(scene)
         self._start = parse_time(options.start, float(self._rate), "start")
         self.remarks += checks.check_texts(scene)
         self._schedule, self.paths = self._plan()

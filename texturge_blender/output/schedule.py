@@ -16,6 +16,7 @@ from ..blender.runtime.runtime import runtime
 from ..core.model import limits
 from ..core.model.arrays import Frames, Seconds
 from ..core.model.errors import TexturgeError
+from ..core.model.times import exact_rate
 from ..core.title.compiled import CompiledTitle
 
 _LONGEST_LOOP = 60.0  # seconds
@@ -34,8 +35,8 @@ class Schedule(NamedTuple):
         return self.empty + len(self.frames)
 
 
-def exact_rate(scene: Scene) -> Fraction:
-    return Fraction(scene.render.fps) / Fraction(str(shortest(scene.render.fps_base)))
+def rate_as_fraction(scene: Scene) -> Fraction:
+    return exact_rate(Fraction(scene.render.fps) / Fraction(str(shortest(scene.render.fps_base))))
 
 
 def at_times(scene: Scene, times: Seconds, start: float) -> Schedule:

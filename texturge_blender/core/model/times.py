@@ -2,6 +2,7 @@
 
 import math
 import re
+from fractions import Fraction
 
 from . import limits
 from .errors import TexturgeError
@@ -12,13 +13,19 @@ _TIMECODE = re.compile(r"(\d{1,6})[:;]([0-5]\d)[:;]([0-5]\d)[:;](\d{2,3})")
 _MINUTE = 60
 _HOUR = 3600
 # A broadcast rate, such as 29.97, is this much slower than the whole number that its timecode counts to.
-_BROADCAST_FACTOR = 1000 / 1001
+_BROADCAST_FACTOR = Fraction(1000, 1001)
 _RATE_TOLERANCE = 0.005
 # Drop-frame timecode skips 2 numbers in 30 at the start of each minute, but for every tenth.
 _DROP_BASE = 30
 _DROPPED = 2
 _WHOLE_MINUTE_EVERY = 10
 _MOST_QUOTED = 40  # characters
+
+
+def exact_rate(rate: Fraction) -> Fraction:
+    """A broadcast rate as people type it, such as 29.97, stands for 30000/1001."""
+    broadcast = round(rate) * _BROADCAST_FACTOR
+    return broadcast if rate.denominator > 1 and abs(rate - broadcast) < _RATE_TOLERANCE else rate
 
 
 def parse_time(typed: str | float, rate: float, place: str) -> float:

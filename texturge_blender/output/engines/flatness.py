@@ -76,7 +76,7 @@ def _in_title(text: Object, title: CompiledTitle, depsgraph: Depsgraph) -> Itera
 
 
 def _crossings(titles: Mapping[Object, CompiledTitle], depsgraph: Depsgraph) -> Iterator[str]:
-    """The painter draws one text after another. That fails for two at rest that each reach through the other's plane."""
+    """The painter draws one text after another, which fails for two that each reach through the other's plane."""
     placed = [text for text, title in titles.items() if title.pin is None]
     if len(placed) < 2:
         return
