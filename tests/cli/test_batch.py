@@ -231,3 +231,13 @@ def test_rows_in_any_language_end_on_the_frame_that_length_asks_for(capfd):
     for language in ("en", "ar"):
         frames = [picture(path)[..., 3] for path in sorted(Path(language).glob("*.png"))]
         assert len(frames) == 12 and frames[-3].any() and not frames[-1].any()
+
+
+@pytest.mark.parametrize("engine", ["auto", "cycles"])
+def test_a_row_looks_the_same_whatever_rows_came_before(engine):
+    Path("rows.csv").write_text("name,color,intro\nAVA fi,#FF0000,pop-in\nVAT,#00FF00,fade-in\nif AV,#0000FF,blur-in\n")
+    command = ("batch", "rows.csv", "--text", "{name}", "--color", "{color}", "--intro", "{intro}", "--outline", *SMALL)
+    assert main([*command, "--engine", engine, "--sound", "-o", "all/{row}.png"]) == 0
+    assert (len(bpy.data.actions), len(bpy.data.fonts)) <= (2, 2)
+    assert main([*command, "--engine", engine, "--rows", "3", "-o", "one/{row}.png"]) == 0
+    assert np.array_equal(picture("all/3.png"), picture("one/3.png")) and picture("one/3.png").any()

@@ -18,6 +18,7 @@ from ..core.model import fingerprint, parameters
 from ..core.model.blueprint import STAGES
 from ..core.model.errors import TexturgeError
 from ..core.model.fields import TEXT
+from ..core.style import Style
 from ..core.text import markup
 from ..output.progress import Progress, say
 from ..output.render import Render
@@ -48,6 +49,8 @@ class Batch:
     def __init__(self, given: Namespace) -> None:
         self._given = given
         self._remarks: set[str] = set()  # each is said once
+        self._last_scene: Scene | None = None
+        self._sources: dict[object, str] = {}  # the fingerprint of each choice of animations
         self._template = Template(given.template) if given.template else None
         self._bodies = self._template.bodies if self._template else [given.text]
         pattern = os.path.expanduser(given.output)
@@ -101,15 +104,22 @@ class Batch:
         """The fingerprint of all that a row's output is made from."""
         style = own.style
         files = [digest(Path(name)) for name in (style.font, *style.fallbacks, style.blueprint, style.sound) if name]
-        source = self._template.stamp if self._template else api.compose(style.blueprint, style.stages)
+        source = self._template.stamp if self._template else self._animations_stamp(style)
         look = [getattr(own, name) for name in _LOOK]
         return fingerprint.of(fingerprint.canonical([self.text_of(row), style, look, self._bodies, files, source]))
+
+    def _animations_stamp(self, style: Style) -> str:
+        key = (style.blueprint, *style.stages.items())
+        if key not in self._sources:
+            self._sources[key] = fingerprint.of(fingerprint.canonical(api.compose(style.blueprint, style.stages)))
+        return self._sources[key]
 
     def _scene(self, row: Row, own: Namespace, output: Output) -> Scene:
         if self._template:
             scene = self._template.filled(row, own, output)
         else:
-            scene = render_scene.new_scene(own, output)
+            last = None if own.save_blend else self._last_scene
+            scene = self._last_scene = render_scene.emptied(last, own) if last else render_scene.new_scene(own, output)
             ready.fit_range(scene, ready.title(scene, templates.fill(own.text, row, markup.escape), own.style))
         render_scene.apply_length(scene, own)
         return scene

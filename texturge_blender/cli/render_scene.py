@@ -13,6 +13,7 @@ from ..api import scenes
 from ..core.model.colors import over
 from ..core.model.errors import TexturgeError
 from ..output import blend_file, checks
+from ..output.engines import contents
 from ..output.options import Options
 from ..output.progress import say
 from ..output.render import pixel_aspect_settings
@@ -31,8 +32,7 @@ def new_scene(options: Namespace, output: Output) -> Scene:
     """An empty file's scene, with a camera."""
     bpy.ops.wm.read_homefile(use_empty=True, use_factory_startup=True)
     register()
-    if options.engine in (None, "auto", "flat") and not options.save_blend:
-        scenes.expect_flat_painter()
+    _expect_engine(options)
     scene = bpy.context.scene
     ready.flatten(scene)
     camera = bpy.data.cameras.new("Camera")
@@ -43,6 +43,22 @@ def new_scene(options: Namespace, output: Output) -> Scene:
     scene.collection.objects.link(scene.camera)
     apply_options(scene, options, output)
     return scene
+
+
+def emptied(scene: Scene, options: Namespace) -> Scene:
+    """One from `new_scene`, without its titles. It keeps its fonts, which take Blender long to load."""
+    for font in bpy.data.fonts:
+        font.use_fake_user = True
+    bpy.data.batch_remove([item for item in scene.objects if item.type == "FONT"])
+    scenes.clear_deleted_texts()
+    bpy.data.orphans_purge(do_recursive=True)
+    _expect_engine(options)
+    return scene
+
+
+def _expect_engine(options: Namespace) -> None:
+    if options.engine in (None, "auto", "flat") and not options.save_blend:
+        scenes.expect_flat_painter()
 
 
 def open_template(path: Path) -> Scene:
@@ -101,7 +117,7 @@ def save_blend(scene: Scene, options: Namespace, output: Output) -> None:
     for name in ("over", "loop", "start", "shard"):
         if getattr(settings, name) != getattr(Options(), name):
             raise TexturgeError(f"A file from --save-blend cannot hold --{name}. Leave out one of the two.")
-    for remark in checks.check_texts(scene):
+    for remark in checks.check_texts(scene, contents.compiled_titles(scene)):
         say(f"texturge: {remark}")
     background = options.background
     if not output.has_alpha and (background or scene.render.film_transparent):

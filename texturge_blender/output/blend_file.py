@@ -54,7 +54,7 @@ def save(scene: Scene, output: Output) -> None:
     if output.is_movie and output.kind not in _VIDEO:
         raise TexturgeError(f"Blender itself writes no {output.kind}. Name another output, or leave out --save-blend.")
     if output.is_still:
-        held = schedule.held_frame(scene, [runtime.compile(text, scene) for text in contents.rendered_texts(scene)])
+        held = schedule.held_frame(scene, list(contents.compiled_titles(scene).values()))
         scene.frame_start = scene.frame_end = scene.frame_current = held
     for_stock_render(scene, output, contents.has_sound(scene))
     with written_whole(output.blend) as partial:

@@ -4,12 +4,12 @@ from typing import TYPE_CHECKING
 
 from bpy.types import Scene
 
-from ..blender.data.text_settings import is_animated
 from ..blender.runtime.runtime import runtime
 from ..blender.runtime.title import remarks_of
 from ..core.model.errors import TexturgeError
 from ..typeset import fonts
 from .engines import contents
+from .engines.contents import Titles
 from .options import Options
 from .target import Output
 
@@ -19,16 +19,15 @@ if TYPE_CHECKING:
 _RATE_TOLERANCE = 0.005  # frame rates this close are one rate, typed with fewer digits
 
 
-def check_texts(scene: Scene) -> list[str]:
+def check_texts(scene: Scene, titles: Titles) -> list[str]:
     """Returns what else the scene's titles have to say."""
     remarks = []
     for text in (item for item in contents.rendered_objects(scene) if item.type == "FONT"):
-        if not is_animated(text):
+        if text not in titles:
             missing = fonts.missing(text.data.body, [text.data.font], False)
         else:
-            compiled = runtime.compile(text, scene)
-            missing = compiled.layout.missing
-            remarks += remarks_of(compiled, text)
+            missing = titles[text].layout.missing
+            remarks += remarks_of(titles[text], text)
             if text.texturge.sounds and (problem := runtime.update(text).sound_error):
                 raise TexturgeError(problem)
         if missing:

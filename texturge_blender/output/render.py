@@ -13,7 +13,6 @@ from bpy.types import Scene
 
 from ..blender import compat, rna
 from ..blender.read.scene import rate_of, size_of, stretch_of
-from ..blender.runtime.runtime import runtime
 from ..core import interruption, libraries
 from ..core.formats.files import written_whole
 from ..core.model.colors import Color, over
@@ -79,7 +78,8 @@ class Render:
         footage_rate = self._footage.rate if self._footage else None
         self._rate = footage_rate or options.fps or schedule.rate_as_fraction(scene)
         self._start = parse_time(options.start, float(self._rate), "start")
-        self.remarks += checks.check_texts(scene)
+        self._titles = contents.compiled_titles(scene)
+        self.remarks += checks.check_texts(scene, self._titles)
         self._schedule, self.paths = self._plan()
         self._engine = self._choose_engine()
         if output.is_movie:
@@ -103,12 +103,12 @@ class Render:
 
     def _plan(self) -> tuple[Schedule, list[Path]]:
         scene, output = self._scene, self._output
-        texts = contents.rendered_texts(scene)
         if output.is_still:
-            held = schedule.held_frame(scene, [runtime.compile(text, scene) for text in texts])
+            held = schedule.held_frame(scene, list(self._titles.values()))
             return Schedule(np.array([held * stretch_of(scene)])), [output.path]
         if self._options.loop:
-            planned = self._stack.enter_context(schedule.looping(scene, texts, self._rate))
+            planned = self._stack.enter_context(schedule.looping(scene, list(self._titles), self._rate))
+            self._titles = contents.compiled_titles(scene)  # as they hold for the loop
         else:
             planned = self._whole_scene()
         if output.is_movie:
@@ -138,7 +138,7 @@ class Render:
         scene, wanted = self._scene, self._options.engine
         if wanted in ("cycles", "eevee"):
             return BlenderEngine(scene, compat.EEVEE if wanted == "eevee" else "CYCLES")
-        flat = FlatEngine(scene)
+        flat = FlatEngine(scene, self._titles)
         if not flat.obstacle:
             return flat
         if wanted == "flat":

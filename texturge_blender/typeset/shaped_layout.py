@@ -1,7 +1,7 @@
 """Layout by HarfBuzz. It gives the same kind of glyph run as Blender's layout, with one glyph per grapheme cluster."""
 
 from itertools import pairwise
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import numpy as np
 from bpy.types import Depsgraph, Object, VectorFont
@@ -51,7 +51,6 @@ class ShapedLayout:
         self._catalogue = catalogue
         self._alphabet = Alphabet(text.data, depsgraph, catalogue)
         self._shaper = shaper.Shaper(text.data, self._alphabet, typography, fallbacks, features, catalogue.memory)
-        self._specs: dict[int, _ShapeSpec] = catalogue.memory.setdefault("shape specs", {})
         self._touching: dict[tuple[Composite, Composite, float], bool] = catalogue.memory.setdefault("touching", {})
         self._extents: dict[Composite, tuple[float, float] | None] = catalogue.memory.setdefault("extents", {})
         self._is_flat = not (self._curve.extrude or self._curve.bevel_depth or self._curve.follow_curve)
@@ -158,9 +157,7 @@ class ShapedLayout:
     def _number(self, spec: _ShapeSpec) -> int:
         if not (spec.underline or self._extent(spec.composite)):
             return 0
-        number = self._catalogue.number(spec, lambda: self._shape(spec))
-        self._specs[number] = spec
-        return number
+        return self._catalogue.number(spec, lambda: self._shape(spec))
 
     def _shape(self, spec: _ShapeSpec) -> tuple[Part, ...]:
         curve = self._curve
@@ -187,7 +184,7 @@ class ShapedLayout:
 
     def varied(self, number: int, axis: str, amount: float) -> tuple[int, float]:
         """A shape further along a font's axis, and how much wider that makes it."""
-        spec = self._specs[number]
+        spec = cast(_ShapeSpec, self._catalogue.keys[number])
         composite, gained = shaper.varied(spec.composite, axis, amount)
         if composite == spec.composite:
             return number, 0.0

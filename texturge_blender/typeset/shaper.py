@@ -5,14 +5,13 @@ A font that HarfBuzz cannot read, such as the built-in one, is drawn by Blender.
 
 import itertools
 import unicodedata
-from collections.abc import Hashable
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
 from bpy.types import TextCurve, VectorFont
 
-from ..core.drawing.outlines import Contour
+from ..core.drawing.outlines import Contour, Memory
 from ..core.model.arrays import GlyphIntegers
 from ..core.model.settings import Typography
 from ..core.text import writing
@@ -70,7 +69,7 @@ class Shaper:
         typography: Typography,
         fallbacks: list[VectorFont],
         features: dict[str, int],
-        memory: dict[Hashable, Any],
+        memory: Memory,
     ) -> None:
         self._curve = curve
         self._alphabet = alphabet

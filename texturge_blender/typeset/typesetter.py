@@ -1,12 +1,13 @@
 """Lay a title's texts out, and keep what the next edit can use again."""
 
+import functools
 from dataclasses import replace
 
 import numpy as np
 from bpy.types import Depsgraph, Object, VectorFont
 
 from ..core.drawing.features import AlternateNeeds, Alternates
-from ..core.drawing.outlines import Catalogue, Solid
+from ..core.drawing.outlines import Catalogue, Memory, Solid
 from ..core.model.arrays import Floats
 from ..core.text.content import Content
 from ..core.text.glyph_run import GlyphRun
@@ -17,6 +18,13 @@ from .shaped_layout import ShapedLayout
 from .shaper import features_for
 
 _SPARE_OUTLINES = 48  # that may lie unused, beyond as many as are used
+_KEPT_STYLES = 8
+
+
+@functools.lru_cache(_KEPT_STYLES)
+def _memory_of(style: tuple[object, ...]) -> Memory:
+    """Shared, so that the rows of a batch draw each letter once."""
+    return {}
 
 
 class Typesetter:
@@ -35,8 +43,11 @@ class Typesetter:
         """`text` is the evaluated object that the request was read from."""
         source.check(text.original, fallbacks)
         style = (request.style, request.font_digests)
-        if style != self._style or len(self._catalogue.outlines) > 2 * self._used + _SPARE_OUTLINES:
-            self._catalogue, self._runs, self._bounds = Catalogue(), {}, self._bounds[:1]
+        is_overgrown = len(self._catalogue.outlines) > 2 * self._used + _SPARE_OUTLINES
+        if is_overgrown:
+            _memory_of.cache_clear()
+        if is_overgrown or style != self._style:
+            self._catalogue, self._runs, self._bounds = Catalogue(_memory_of(style)), {}, self._bounds[:1]
         self._style = ()  # after an error, start afresh
 
         engine: BlenderLayout | ShapedLayout = BlenderLayout(text, depsgraph, self._catalogue)

@@ -123,6 +123,15 @@ class Outline:
 
     def bounds(self, solid: Solid) -> tuple[float, float, float, float]:
         """Left, bottom, right and top of the letter."""
+        if solid not in self._bounds:
+            self._bounds[solid] = self._measure(solid)
+        return self._bounds[solid]
+
+    @cached_property
+    def _bounds(self) -> dict[Solid, tuple[float, float, float, float]]:
+        return {}
+
+    def _measure(self, solid: Solid) -> tuple[float, float, float, float]:
         polygons = [contour.polygon(solid.resolution) for part in self.parts for contour in part.contours]
         if solid.offset or solid.bevel:
             distances = {solid.offset, solid.offset + solid.bevel}
@@ -133,16 +142,24 @@ class Outline:
         return points.real.min(), points.imag.min(), points.real.max(), points.imag.max()
 
 
+# What a layout has found out about the letters of one style. All texts in that style may share it.
+Memory = dict[Hashable, Any]
+
+
 class Catalogue:
     """The distinct outlines of a text in one style, numbered from 1."""
 
-    def __init__(self) -> None:
+    def __init__(self, memory: Memory | None = None) -> None:
         self.outlines: dict[int, Outline] = {}
-        self.memory: dict[Hashable, Any] = {}  # what a layout keeps from one edit to the next
+        self.keys: dict[int, Hashable] = {}
+        self.memory: Memory = {} if memory is None else memory
         self._numbers: dict[Hashable, int] = {}
 
     def number(self, key: Hashable, make: Callable[[], tuple[Part, ...]]) -> int:
         if key not in self._numbers:
-            self.outlines[len(self.outlines) + 1] = Outline(make())
-            self._numbers[key] = len(self.outlines)
+            made = self.memory.setdefault("outlines", {})
+            if key not in made:
+                made[key] = Outline(make())
+            number = self._numbers[key] = len(self.outlines) + 1
+            self.outlines[number], self.keys[number] = made[key], key
         return self._numbers[key]

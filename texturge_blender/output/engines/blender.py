@@ -56,7 +56,7 @@ class BlenderEngine:
         if not contents.only_titles_move(self._scene):
             yield from [False] * len(frames)
             return
-        titles = [runtime.compile(text, self._scene) for text in contents.rendered_texts(self._scene)]
+        titles = list(contents.compiled_titles(self._scene).values())
         before = None
         for _, *things in zip(frames, *(title.things(frames) for title in titles), strict=True):
             now = [drawn(own).tobytes() for own in things]

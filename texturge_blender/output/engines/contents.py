@@ -8,7 +8,10 @@ from bpy.types import LayerCollection, Object, Scene, ViewLayer
 from ...blender import compat, rna
 from ...blender.data.text_settings import is_animated
 from ...blender.marks import is_generated, user_modifiers
+from ...blender.runtime.runtime import runtime
+from ...core.title.compiled import CompiledTitle
 
+Titles = dict[Object, CompiledTitle]
 DRAW_NOTHING = ("CAMERA", "EMPTY", "ARMATURE", "LATTICE", "SPEAKER", "LIGHT", "LIGHT_PROBE")
 _PLAIN_COMPOSITING = ("R_LAYERS", "ALPHAOVER", "COMPOSITE", "GROUP_OUTPUT", "VIEWER", "REROUTE", "FRAME")
 _CAN_BE_KEYED = (
@@ -37,6 +40,10 @@ def rendered_objects(scene: Scene) -> list[Object]:
 
 def rendered_texts(scene: Scene) -> list[Object]:
     return [item for item in rendered_objects(scene) if is_animated(item)]
+
+
+def compiled_titles(scene: Scene) -> Titles:
+    return {text: runtime.compile(text, scene) for text in rendered_texts(scene)}
 
 
 def picture_strips(scene: Scene) -> list[bpy.types.Strip]:

@@ -26,9 +26,9 @@ class FlatEngine:
 
     name = "the flat painter"
 
-    def __init__(self, scene: Scene) -> None:
+    def __init__(self, scene: Scene, titles: contents.Titles) -> None:
         self._scene = scene
-        self.titles = {text: runtime.compile(text, scene) for text in contents.rendered_texts(scene)}
+        self.titles = dict(titles)
         self._depsgraph = evaluated(scene)
         self._colors = color_management(read_view(scene), True)
         obstacles = (

@@ -11,6 +11,7 @@ from ...core.model.arrays import Points
 # Paths are in thousandths of an em, since Skia's tolerances suit coordinates in the hundreds.
 UNITS = 1000
 _SMOOTH_RESOLUTION = 8  # from here a text's straight pieces stand for the curve; below, they are a look of their own
+_KEPT_LETTERS = 512
 _KEPT_BANDS = 16  # of one outline, for widths that are animated
 
 
@@ -36,6 +37,11 @@ def _stroked(path: skia.Path, width: float) -> skia.Path:
     band = skia.Path()
     pen.getFillPath(path, band)
     return band
+
+
+@functools.lru_cache(_KEPT_LETTERS)
+def letter_of(outline: Outline, solid: Solid, em: float) -> "Letter":
+    return Letter(outline, solid, em)
 
 
 class Letter:

@@ -11,7 +11,7 @@ from ...core.drawing.things import BAR, IDS_PER_GROUP
 from ...core.model.arrays import Colors, Flags, Floats, Records
 from ...core.title.compiled import CompiledTitle
 from . import projection
-from .paths import UNITS, Letter
+from .paths import UNITS, Letter, letter_of
 
 LINEAR = skia.ColorSpace.MakeSRGBLinear()
 _WHITE = (1.0, 1.0, 1.0, 1.0)
@@ -46,7 +46,8 @@ class TitlePainter:
     def _prepare(self, things: Records) -> None:
         compiled = self.compiled
         for number in set(things["outline"].tolist()) - self._letters.keys() - {BAR}:
-            letter = self._letters[number] = Letter(compiled.outlines[number], compiled.inputs.text.solid, compiled.em)
+            letter = letter_of(compiled.outlines[number], compiled.inputs.text.solid, compiled.em)
+            self._letters[number] = letter
             self._bounds[number] = np.multiply(tuple(letter.whole.getBounds()), compiled.em / UNITS)
 
     def project(self, things: Records, matrices: Floats, to_screen: Floats, size: tuple[int, int]) -> Projected:
