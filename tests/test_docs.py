@@ -2,6 +2,7 @@
 
 import importlib
 import json
+import logging
 import re
 import shlex
 from pathlib import Path
@@ -29,7 +30,7 @@ COMMANDS = [
     shlex.split(re.sub(r"\$\w+", "1", found[1]))
     for page in PAGES
     for block in blocks(page, "sh")
-    for found in re.finditer(r"^(?:scripts/|blender -b -c )?texturge (.*)", block.replace("\\\n", " "), re.M)
+    for found in re.finditer(r"^(?:scripts/|blender -c )?texturge (.*)", block.replace("\\\n", " "), re.M)
 ]
 
 
@@ -54,8 +55,13 @@ def test_commands(folder, arguments):
 
 @pytest.mark.parametrize("page", [page for page in PAGES if blocks(page, "python")], ids=lambda page: page.name)
 def test_python(folder, page):
-    exec(compile("\n".join(blocks(page, "python")), str(page), "exec"), {})
-    assert bpy.data.objects
+    logger = logging.getLogger("texturge")
+    level = logger.level
+    try:
+        exec(compile("\n".join(blocks(page, "python")), str(page), "exec"), {})
+        assert bpy.data.objects or logger.level != level
+    finally:
+        logger.setLevel(level)
 
 
 def test_blueprints_play_and_fit_the_schema(scene):

@@ -63,7 +63,11 @@ def fcurves(block):
     if isinstance(block, bpy.types.Action):
         return [one for layer in block.layers for bag in layer.strips[0].channelbags for one in bag.fcurves]
     data = block.animation_data
-    return fcurves(data.action) if data and data.action else []
+    if not (data and data.action and data.action_slot):
+        return []
+    # An object and its data share one Action, with a slot each.
+    bags = (layer.strips[0].channelbag(data.action_slot) for layer in data.action.layers)
+    return [one for bag in bags if bag for one in bag.fcurves]
 
 
 def key(struct, name, keys, index=-1):
