@@ -15,10 +15,9 @@ from ..core.model.colors import Color
 from ..core.model.errors import TexturgeError
 from ..core.model.fields import TEXT
 from ..core.style import Style
-from ..typeset import fonts, source
+from ..typeset import fonts, installed, source
 
 _WHITE = (1.0, 1.0, 1.0, 1.0)
-_STYLES = {"font_bold": "bold", "font_italic": "italic", "font_bold_italic": "bold italic"}
 _FONT_SUFFIXES = (".ttf", ".otf", ".ttc", ".woff", ".woff2", ".pfb")
 _USUAL_CURVE = {"align_x": "CENTER", "align_y": "CENTER", "space_line": 0.9}
 _INDIRECT_RAYS = ("diffuse", "glossy", "transmission", "volume_scatter", "shadow")
@@ -26,26 +25,30 @@ _INDIRECT_RAYS = ("diffuse", "glossy", "transmission", "volume_scatter", "shadow
 _BOX_SHIFT = {"CENTER": 0.5, "RIGHT": 1.0}
 
 
-def load_font(path: Path) -> VectorFont:
+def load_font(path: Path, index: int = 0) -> VectorFont:
+    """`index` picks one typeface of the file, which gets a data-block of its own."""
+    file = str(path.absolute())
+    same = (one for one in bpy.data.fonts if not one.library and fonts.index_of(one) == index)
     try:
-        font = bpy.data.fonts.load(str(path.absolute()), check_existing=True)
+        font = next((one for one in same if bpy.path.abspath(one.filepath) == file), None) or bpy.data.fonts.load(file)
     except RuntimeError:
         raise fonts.damaged(str(path)) from None
+    if index:
+        font[fonts.INDEX] = index
     if not fonts.why_not_shaped():
         fonts.face_of(font)  # refuses one that Blender would draw nothing with
     return font
 
 
-def font_files(name: str) -> dict[str, tuple[Path, str]]:
-    """The files of a font by style, with "regular" among them. Each comes with its face's name, in a collection."""
+def font_files(name: str) -> installed.Family:
+    """For a font file, or for an installed family with or without a style."""
     path = Path(name).expanduser()
     if path.is_file():
-        return {"regular": (path, "")}
+        return installed.Family(installed.Typeface(path)) if fonts.why_not_shaped() else installed.in_file(path)
     is_path = path.suffix.lower() in _FONT_SUFFIXES or len(path.parts) > 1
     if is_path or fonts.why_not_shaped():
         raise TexturgeError(f"There is no font file {name}. Check the path.")
-    files = fonts.installed(name)
-    return {"regular": files.get("regular") or files.get("book") or next(iter(files.values())), **files}
+    return installed.named(name)
 
 
 def _default_font() -> VectorFont | None:
@@ -72,13 +75,10 @@ def set_font(text: Object, name: str | None) -> None:
             for slot in source.FONTS:
                 setattr(curve, slot, font)
         return
-    files = font_files(name)
-    regular, face = files["regular"]
-    curve.font = load_font(regular)
-    text.texturge.typography["instance"] = face
-    whole_files = {style: path for style, (path, face) in files.items() if not face}
-    for slot, style in _STYLES.items():
-        setattr(curve, slot, load_font(whole_files[style]) if style in whole_files else curve.font)
+    family = font_files(name)
+    text.texturge.typography["instance"] = ""
+    for slot, typeface in zip(source.FONTS, family, strict=True):
+        setattr(curve, slot, load_font(typeface.path, typeface.index) if typeface else curve.font)
 
 
 def paint(text: Object, color: Color) -> None:
@@ -93,7 +93,8 @@ def restyle(text: Object, style: Style) -> None:
     if style.font is not None:
         set_font(text, style.font)
     for fallback in style.fallbacks:
-        text.texturge.fallbacks.add().font = load_font(font_files(fallback)["regular"][0])
+        typeface = font_files(fallback).regular
+        text.texturge.fallbacks.add().font = load_font(typeface.path, typeface.index)
     if style.color:
         paint(text, style.color)
     for group, values in style.settings.items():

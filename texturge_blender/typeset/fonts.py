@@ -1,4 +1,4 @@
-"""Font files as HarfBuzz reads them: the user's, those that come with Blender, and those that are installed."""
+"""Font files as HarfBuzz reads them: the user's, and those that come with Blender."""
 
 import contextlib
 import functools
@@ -7,6 +7,7 @@ import io
 import logging
 import os
 import re
+import unicodedata
 from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -25,14 +26,12 @@ if TYPE_CHECKING:
     from fontTools.ttLib import TTFont
 
 _LIBRARIES = ("uharfbuzz", "fontTools", "brotli", "bidi", "uniseg", "budoux")
-# Ids in a font's name table.
-_FAMILY, _STYLE, _FULL_NAME, _WIDER_FAMILY, _WIDER_STYLE = 1, 2, 4, 16, 17
+_FULL_NAME = 4  # its id in a font's name table
+# The custom property of a font data-block that picks one typeface of its file, as `installed.Typeface.index` does.
+INDEX = "texturge_index"
+_EMOJI_MARKS = re.compile("[\ufe0f\u20e3\U0001f3fb-\U0001f3ff]")
 _SETTING = re.compile(r"([+-]?)([A-Za-z0-9]{1,4})(?:=(-?\d{1,6}(?:\.\d+)?))?")
-_FOLDERS = (
-    *("~/.fonts", "~/.local/share/fonts", "/usr/local/share/fonts", "/usr/share/fonts"),
-    *("~/Library/Fonts", "/Library/Fonts", "/System/Library/Fonts"),
-    *("$LOCALAPPDATA/Microsoft/Windows/Fonts", "$WINDIR/Fonts"),
-)
+_REGISTERED_AXES = ("wght", "wdth", "ital", "slnt", "opsz")
 _HEADER_BYTES = 4096  # of a WOFF file, which hold enough to tell it from any other
 _MOST_NAMED = 8  # missing characters that a message lists
 Variations = tuple[tuple[str, float], ...]
@@ -59,6 +58,10 @@ def settings_in(typed: str, example: str) -> dict[str, float]:
     return found
 
 
+def axes_in(typography: Typography) -> dict[str, float]:
+    return settings_in(typography.axes, "wght=650 wdth=80")
+
+
 class Face:
     """One typeface of a font file, with the characters that it covers and its variable axes."""
 
@@ -67,25 +70,31 @@ class Face:
 
         self._blob = blob
         self.name = name
-        self.face = uharfbuzz.Face(blob, index)
-        self.characters = frozenset(self.face.unicodes)
+        instance, place = divmod(index, 1 << 16)
+        self.face = uharfbuzz.Face(blob, place)
         if not self.face.glyph_count or not {"glyf", "CFF ", "CFF2"} & set(self.face.table_tags):
             raise damaged(name)
         self.axes = {axis.tag: axis for axis in self.face.axis_infos}
+        self._defaults = {tag: axis.default_value for tag, axis in self.axes.items()}
+        for named in self.face.named_instances[instance - 1 : instance] if instance else ():
+            self._defaults = dict(zip(self.axes, named.design_coords, strict=True))
 
     @functools.lru_cache(256)  # noqa: B019 (faces live as long as their own cache keeps them)
     def font(self, variations: Variations = ()) -> "uharfbuzz.Font":
         import uharfbuzz
 
         font = uharfbuzz.Font(self.face)
-        font.set_variations(dict(variations))
+        font.set_variations(self._defaults | dict(variations))
         return font
 
     def covers(self, cluster: str) -> bool:
-        return all(ord(character) in self.characters or writing.draws_nothing(character) for character in cluster)
+        """HarfBuzz composes and decomposes accents as the font needs, and reads Symbol encoding."""
+        glyph_of = self.font().get_nominal_glyph
+        forms = (cluster, unicodedata.normalize("NFC", cluster), unicodedata.normalize("NFD", cluster))
+        return any(all(glyph_of(ord(one)) or writing.draws_nothing(one) for one in form) for form in forms)
 
     def chosen(self, typography: Typography) -> tuple["Face", Variations]:
-        """The face of a collection or the instance that is named, with the axes' values."""
+        """The face of a collection or the instance that is named, with the values of those axes that it has."""
         face = self
         values: dict[str, float] = {}
         if wanted := typography.instance.strip().casefold():
@@ -102,10 +111,11 @@ class Face:
                 face = found
             else:
                 values = dict(zip(self.axes, found, strict=True))
-        for tag, value in settings_in(typography.axes, "wght=650 wdth=80").items():
-            if tag not in face.axes:
-                raise unknown("axis", tag, face.axes, self.name)
-            values[tag] = value
+        for tag, value in axes_in(typography).items():
+            if tag in face.axes:
+                values[tag] = value
+            elif tag.islower() and tag not in _REGISTERED_AXES:  # a font's own axes are in capitals, so it is mistyped
+                raise unknown("axis", tag, face.axes or _REGISTERED_AXES, self.name)
         return face, tuple(values.items())
 
     def moved(self, variations: Variations, tag: str, amount: float) -> Variations:
@@ -114,7 +124,7 @@ class Face:
             return variations
         axis = self.axes[tag]
         values = dict(variations)
-        now = values.get(tag, axis.default_value)
+        now = values.get(tag, self._defaults[tag])
         end = axis.max_value if amount > 0 else axis.min_value
         values[tag] = now + abs(amount) * (end - now)
         return tuple(values.items())
@@ -151,13 +161,17 @@ def _unpacked(data: bytes, name: str) -> bytes:
 
 
 @functools.lru_cache(24)
-def _open(source: bytes | tuple[str, int], name: str) -> Face | None:
+def _open(source: bytes | tuple[str, int], name: str, index: int = 0) -> Face | None:
     import uharfbuzz
 
     data = source if isinstance(source, bytes) else Path(source[0]).read_bytes()
     if data.startswith((b"\x80\x01", b"%!")):
         return None
-    return Face(uharfbuzz.Blob(_unpacked(data, name) if data.startswith(b"wOF") else data), 0, name)
+    return Face(uharfbuzz.Blob(_unpacked(data, name) if data.startswith(b"wOF") else data), index, name)
+
+
+def index_of(font: VectorFont) -> int:
+    return int(font.get(INDEX, 0))
 
 
 def face_of(font: VectorFont | None) -> Face | None:
@@ -165,9 +179,9 @@ def face_of(font: VectorFont | None) -> Face | None:
     if font is None or font.filepath == "<builtin>":
         return None
     if font.packed_file:
-        return _open(font.packed_file.data, bpy.path.basename(font.filepath))
+        return _open(font.packed_file.data, bpy.path.basename(font.filepath), index_of(font))
     path = bpy.path.abspath(font.filepath, library=font.library)
-    return _open((path, os.stat(path).st_mtime_ns), os.path.basename(path))
+    return _open((path, os.stat(path).st_mtime_ns), os.path.basename(path), index_of(font))
 
 
 @functools.cache
@@ -192,13 +206,18 @@ def _characters_of(path: Path) -> frozenset[int]:
 
 
 @functools.cache
-def _bundled_with(character: str) -> Path | None:
-    ordered = sorted(bundled(), key=lambda path: (path != default_font(), "Mono" in path.stem))
-    return next((path for path in ordered if ord(character) in _characters_of(path)), None)
+def _bundled_with(cluster: str) -> Path | None:
+    """The first font that has all of it."""
+    is_emoji = bool(_EMOJI_MARKS.search(cluster))
+    ordered = sorted(
+        bundled(), key=lambda path: (is_emoji and "Emoji" not in path.stem, path != default_font(), "Mono" in path.stem)
+    )
+    needed = {ord(one) for one in cluster if not writing.draws_nothing(one)} or {ord(cluster[0])}
+    return next((path for path in ordered if needed <= _characters_of(path)), None)
 
 
-def bundled_face(character: str) -> Face | None:
-    path = _bundled_with(character)
+def bundled_face(cluster: str) -> Face | None:
+    path = _bundled_with(cluster) or _bundled_with(cluster[0])
     return _open((str(path), 0), path.name) if path else None
 
 
@@ -210,30 +229,6 @@ def missing(text: str, fonts: Iterable[VectorFont], is_shaped: bool) -> str:
     wanted = (c for c in dict.fromkeys(text) if c > "~" and not writing.draws_nothing(c))
     lacked = (c for c in wanted if not any(face.covers(c) for face in faces))
     return "".join(c for c in lacked if (faces and not is_shaped) or not _bundled_with(c))
-
-
-@functools.lru_cache(16)
-def installed(family: str) -> dict[str, tuple[Path, str]]:
-    """A family's files by style, in lower case, each with the face's name if the file is a collection."""
-    import uharfbuzz
-
-    folders = (Path(os.path.expandvars(folder)).expanduser() for folder in _FOLDERS)
-    files = (path for folder in folders for path in sorted(folder.rglob("*.[oOtT][tT][fFcC]")) if path.is_file())
-    families: dict[str, dict[str, tuple[Path, str]]] = {}
-    for path in files:
-        blob = uharfbuzz.Blob.from_file_path(str(path)) if os.access(path, os.R_OK) else uharfbuzz.Blob(b"")
-        count = uharfbuzz.Face(blob).count
-        for face in (uharfbuzz.Face(blob, index) for index in range(count)):
-            entry = (path, face.get_name(_FULL_NAME) if count > 1 else "")
-            for name, style in ((_FAMILY, _STYLE), (_WIDER_FAMILY, _WIDER_STYLE), (_FULL_NAME, _STYLE)):
-                if face.get_name(name):
-                    styles = families.setdefault(face.get_name(name), {})
-                    style_name = (face.get_name(style) or "regular").casefold().replace("oblique", "italic")
-                    styles.setdefault(style_name, entry)
-    found = next((styles for name, styles in families.items() if name.casefold() == family.strip().casefold()), None)
-    if found is None:
-        raise unknown("font file or installed family", family, families)
-    return found
 
 
 def has_axis(font: VectorFont | None, tag: str) -> bool:

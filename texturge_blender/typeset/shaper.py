@@ -28,6 +28,7 @@ _FAUX_BOLD_ADVANCE = 0.04  # cap heights that a faux bold adds to a piece's widt
 _FAUX_SHIFT = 2  # a style's BOLD and ITALIC bits are followed by the same two for what is faux
 _CONTEXT = 5  # characters on either side that HarfBuzz reads to join letters
 _HEAD_BOUNDS = slice(36, 44)  # the bytes of xMin, yMin, xMax and yMax in a font's head table
+_TABULAR_FONT = "Inter.woff2"  # Blender's copy has wide figures and hyphens, for its number fields
 _LAST_BUILT_IN = "\u00ff"  # Blender's built-in font covers Latin-1
 
 
@@ -94,7 +95,10 @@ class Shaper:
                     face.face.reference_table("head").data[_HEAD_BOUNDS].ljust(8, b"\0"), ">i2"
                 ).astype(int)
                 em *= face.face.upem / max(extent[3] - extent[1], 1)
-            instance = _instance(face, variations, em, bool(style & BOLD), bool(style & ITALIC), style >> _FAUX_SHIFT)
+            faux = style >> _FAUX_SHIFT
+            if face and font == self._curve.font:  # Blender's own bold and italic, with no font for them
+                faux |= style & (BOLD | ITALIC)
+            instance = _instance(face, variations, em, bool(style & BOLD), bool(style & ITALIC), faux)
             self._memory["own instance", style] = instance, em
         return self._memory["own instance", style]
 
@@ -109,7 +113,7 @@ class Shaper:
             if not is_covered:
                 face = next((face for face in self._fallbacks if face.covers(cluster)), None)
                 if face is None and (is_complex or instance.face):
-                    face = fonts.bundled_face(cluster[0])
+                    face = fonts.bundled_face(cluster)
                 if face is None:
                     face = instance.face  # it shows the font's own box, and the character is named as missing
                 shared = tuple((tag, value) for tag, value in instance.variations if face and tag in face.axes)
@@ -178,7 +182,10 @@ class Shaper:
         buffer.direction = "rtl" if level % 2 else "ltr"
         buffer.script = script or "Latn"
         buffer.language = self._typography.language.strip() or "und"  # never the machine's own
-        uharfbuzz.shape(instance.face.font(instance.variations), buffer, self._features)
+        features = self._features
+        if instance.face.name == _TABULAR_FONT and not features.get("tnum"):
+            features = {"pnum": 1, **features}
+        uharfbuzz.shape(instance.face.font(instance.variations), buffer, features)
         pieces = []
         scale = instance.scale
         placed = zip(buffer.glyph_infos, buffer.glyph_positions, strict=True)

@@ -15,6 +15,7 @@ from ..core.model.arrays import Floats
 from ..core.model.errors import TexturgeError
 from ..core.text.content import FORMAT, Content
 from ..core.title.inputs import FontInputs, TextInputs
+from .fonts import index_of
 
 _BLENDERS_FORMATS = tuple(name for name in FORMAT.names or () if name != "faux")
 _BUILT_IN = "<builtin>"
@@ -99,21 +100,23 @@ def _real_styles(curve: TextCurve) -> int:
 
 def _file_name(font: VectorFont | None) -> str | None:
     """Without the folder: saving elsewhere rewrites a relative path."""
-    return bpy.path.basename(font.filepath) if font else None
+    if font is None:
+        return None
+    return bpy.path.basename(font.filepath) + (f" #{index}" if (index := index_of(font)) else "")
 
 
 def _read_font(font: VectorFont | None) -> FontInputs:
     if font is None or font.filepath == _BUILT_IN:
         return FontInputs(_BUILT_IN, _BUILT_IN)
-    name = _file_name(font) or ""
+    name, index = _file_name(font) or "", index_of(font)
     if packed := font.original.packed_file:
-        return FontInputs(name, _packed_digest(font.original.session_uid, packed.as_pointer(), packed.size))
+        return FontInputs(name, _packed_digest(font.original.session_uid, packed.as_pointer(), packed.size), index)
     path = bpy.path.abspath(font.filepath, library=font.library)
     try:
         status = os.stat(path)
-        return FontInputs(name, _file_digest(path, status.st_mtime_ns, status.st_size))
+        return FontInputs(name, _file_digest(path, status.st_mtime_ns, status.st_size), index)
     except OSError:
-        return FontInputs(name, "")
+        return FontInputs(name, "", index)
 
 
 def _digest(data: bytes) -> str:

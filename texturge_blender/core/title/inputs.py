@@ -21,6 +21,7 @@ class FontInputs(NamedTuple):
 
     name: str  # of its file, without the folder
     digest: str  # empty if the file is missing
+    face: int = 0  # one of a collection, or a named instance. Blender's own layout knows only the first
 
 
 @dataclass(frozen=True)

@@ -28,6 +28,8 @@ class LayoutRequest:
     def asks_shaping(self) -> bool:
         if self.typography != Typography() or self.text.fallbacks or self.needs.axis:
             return True
+        if any(font.face for font in self.text.fonts):
+            return True
         return any(writing.needs_shaping(content.body) for content in self.contents)
 
     @cached_property
