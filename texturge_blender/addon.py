@@ -8,8 +8,9 @@ import bpy
 from . import ui
 from .blender.data import properties
 from .blender.runtime import handlers
+from .output.engines import listed
 
-_PARTS = (properties, handlers, ui)
+_PARTS = (properties, listed, handlers, ui)
 _command: object = None
 
 

@@ -1,6 +1,6 @@
 """What operators, commands and scripts all call."""
 
-from . import assets, blueprint_editor, queries, scenes, status, texts, thumbnails
+from . import assets, blueprint_editor, queries, rendering, scenes, status, texts, thumbnails
 from .rendering import begin_render, render
 from .titles import (
     USUAL_STAGES,
@@ -37,6 +37,7 @@ __all__ = [
     "queries",
     "remove",
     "render",
+    "rendering",
     "scenes",
     "set_cues",
     "set_parameters",

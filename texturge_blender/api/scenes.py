@@ -9,6 +9,7 @@ from ..blender.data.text_settings import is_animated
 from ..blender.read import scene as read_scene
 from ..blender.runtime.runtime import runtime
 from ..blender.tools import retime
+from ..core import libraries
 from ..core.model.colors import Color
 
 
@@ -39,6 +40,12 @@ def time_stretch(scene: Scene) -> float:
 def set_engine(scene: Scene, name: str) -> None:
     """`name` is "cycles" or "eevee"."""
     scene.render.engine = compat.EEVEE if name == "eevee" else "CYCLES"
+
+
+def prefer_flat_engine(scene: Scene) -> None:
+    """Without Skia it keeps the engine that it has."""
+    if not libraries.why_not("skia"):
+        scene.render.engine = compat.FLAT
 
 
 def set_background(scene: Scene, color: Color) -> None:

@@ -3,12 +3,14 @@
 import bpy
 from bpy.types import Scene
 
-from ..blender import compat
+from ..blender import compat, rna
+from ..blender.runtime import saved_engine
 from ..blender.runtime.runtime import runtime
 from ..core.formats.files import written_whole
 from ..core.model.errors import RenderError, TexturgeError
 from . import schedule, still_name
 from .engines import contents
+from .engines.flat import engine_obstacle
 from .target import Output
 
 # Container, video codec and audio codec.
@@ -49,15 +51,31 @@ def for_stock_render(scene: Scene, output: Output, with_sound: bool) -> None:
         scene.render.filepath = "//" + literal(output.path.name)
 
 
-def save(scene: Scene, output: Output) -> None:
-    """It changes the scene's output settings."""
+def _is_painted(scene: Scene, engine: str) -> bool:
+    """Whether the file should render with the flat engine where Texturge is enabled."""
+    if engine not in ("auto", "flat"):
+        return False
+    obstacle = engine_obstacle(scene)
+    if scene.render.engine not in ("CYCLES", compat.EEVEE, compat.FLAT):
+        obstacle = f'the scene "{scene.name}" has the render engine {scene.render.engine}'
+    if obstacle and engine == "flat":
+        raise TexturgeError(f"It cannot be painted flat: {obstacle}. Change that, or use the engine auto.")
+    return not obstacle
+
+
+def save(scene: Scene, output: Output, engine: str = "auto") -> None:
+    """It changes the scene's output settings. `engine` is as for a render."""
     if output.is_movie and output.kind not in _VIDEO:
         raise TexturgeError(f"Blender itself writes no {output.kind}. Name another output, or leave out --save-blend.")
     if output.is_still:
         held = schedule.held_frame(scene, [runtime.compile(text, scene) for text in contents.rendered_texts(scene)])
         scene.frame_start = scene.frame_end = scene.frame_current = held
     for_stock_render(scene, output, contents.has_sound(scene))
-    with written_whole(output.blend) as partial:
+    is_painted, own = _is_painted(scene, engine), scene.render.engine
+    elsewhere = "CYCLES" if own == compat.FLAT else own
+    with written_whole(output.blend) as partial, rna.temporarily(scene.render, engine=elsewhere):
+        if is_painted:
+            saved_engine.mark(scene)
         try:
             bpy.ops.file.pack_all()
             if bpy.data.libraries:

@@ -57,6 +57,7 @@ def over_footage(scene: Scene, words: str, frame: int) -> SceneStrip:
     for name in ("resolution_x", "resolution_y", "resolution_percentage", "fps", "fps_base"):
         setattr(title_scene.render, name, getattr(scene.render, name))
     flatten(title_scene)
+    scenes.prefer_flat_engine(title_scene)
     style = Style(settings={"look": {"shadow": True, "shadow_blur": 0.04}})
     fit_range(title_scene, title(title_scene, words, style))
     strips = scene.sequence_editor_create().strips

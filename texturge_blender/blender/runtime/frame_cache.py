@@ -36,6 +36,7 @@ class Clock(NamedTuple):
     playing: bool = False  # the frame changed; else something was edited
     parks: bool = False
     exports: bool = False  # an exporter evaluates it as for a render
+    paints: bool = False  # the flat engine renders it, which reads no table
 
 
 class FrameCache:
@@ -71,6 +72,8 @@ class FrameCache:
 
     def is_ready(self, scene: Scene, clock: Clock) -> bool:
         player = self._player
+        if clock.paints:
+            return True
         if player.resting[0] <= clock.frame < player.resting[1]:
             return not clock.renders
         if player.parked_on is None:
@@ -98,6 +101,8 @@ class FrameCache:
         return self.grid.has(clock.frame)
 
     def supply(self, scene: Scene, clock: Clock) -> None:
+        if clock.paints:
+            return
         parks = self._parks(scene, clock)
         resting = self._rest_at(clock.frame) if parks else NEVER
         if not self._has(scene, clock):

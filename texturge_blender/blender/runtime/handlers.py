@@ -7,7 +7,7 @@ import bpy
 from bpy.types import Depsgraph, Scene
 
 from ..rig import long_texts
-from . import main_thread, saving
+from . import main_thread, saved_engine, saving
 from .runtime import evaluated, runtime
 
 _IDLE_SECONDS = 0.6  # after the last edit, before tables are completed
@@ -69,9 +69,10 @@ _HANDLERS: dict[str, Callable[..., None]] = {
     "render_init": _before_render,
     **dict.fromkeys(("render_complete", "render_cancel"), _after_render),
     "load_pre": _calling(runtime.forget_file),
-    "load_post": _calling(runtime.forget_file, runtime.note_arrivals),
-    "blend_import_post": _calling(runtime.note_arrivals),
-    "save_pre": _calling(saving.complete_all),
+    "load_post": _calling(runtime.forget_file, runtime.note_arrivals, saved_engine.restore_flat),
+    "blend_import_post": _calling(runtime.note_arrivals, saved_engine.restore_flat),
+    "save_pre": _calling(saved_engine.replace_flat, saving.complete_all),
+    **dict.fromkeys(("save_post", "save_post_fail"), _calling(saved_engine.restore_flat)),
     **dict.fromkeys(("undo_pre", "redo_pre"), _calling(runtime.before_undo)),
     **dict.fromkeys(("undo_post", "redo_post"), _calling(runtime.after_undo)),
 }
@@ -81,11 +82,13 @@ _BLENDERS_WRITE = vars(bpy.types.BlendDataLibraries)["write"]
 def _write_library(*arguments: object, **options: object) -> None:
     """`bpy.data.libraries.write` saves a file but calls no handler, so it is wrapped while Texturge is enabled."""
     saving.complete_all()
+    saved_engine.replace_flat()
     bpy.types.BlendDataLibraries.write = _BLENDERS_WRITE  # only Blender can bind its own method
     try:
         bpy.data.libraries.write(*arguments, **options)
     finally:
         bpy.types.BlendDataLibraries.write = _write_library
+        saved_engine.restore_flat()
 
 
 _write_library.__doc__ = _BLENDERS_WRITE.__doc__
@@ -98,10 +101,14 @@ def register() -> None:
     bpy.types.BlendDataLibraries.write = _write_library
     if isinstance(bpy.data, bpy.types.BlendData):  # Blender hides its data while it starts
         runtime.note_arrivals()
+        saved_engine.restore_flat()
+    else:
+        bpy.app.timers.register(saved_engine.restore_flat)
 
 
 def leave_file() -> None:
     """Before Texturge is disabled: the titles must go on playing, and long texts get their own settings back."""
+    saved_engine.replace_flat()
     saving.complete_all()
     with runtime.paused():
         long_texts.restore_all_but(())
@@ -109,8 +116,9 @@ def leave_file() -> None:
 
 def unregister() -> None:
     bpy.types.BlendDataLibraries.write = _BLENDERS_WRITE
-    if bpy.app.timers.is_registered(_tick):
-        bpy.app.timers.unregister(_tick)
+    for timer in (_tick, saved_engine.restore_flat):
+        if bpy.app.timers.is_registered(timer):
+            bpy.app.timers.unregister(timer)
     for event, handler in _HANDLERS.items():
         if handler in getattr(bpy.app.handlers, event):
             getattr(bpy.app.handlers, event).remove(handler)

@@ -12,6 +12,7 @@ from bpy.types import Depsgraph, Object, Scene, ViewLayer
 
 from ...core.model.errors import TexturgeError
 from ...core.title.compiled import CompiledTitle
+from .. import compat
 from ..data.properties import is_blueprint
 from ..data.stored import touch
 from ..data.text_settings import is_animated
@@ -234,7 +235,8 @@ class Runtime:
             return
         frame = scene.frame_current_final
         if _is_for_output(depsgraph):
-            clock = Clock(frame, True, blurs(scene), playing, exports=not self.is_rendering)
+            paints = self.is_rendering and scene.render.engine == compat.FLAT
+            clock = Clock(frame, True, blurs(scene), playing, exports=not self.is_rendering, paints=paints)
         else:
             clock = Clock(frame, False, False, playing, parks=self._parks(scene))
         if not (self.needs_search or self._waiting(scene, depsgraph, clock)):

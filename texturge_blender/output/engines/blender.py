@@ -17,9 +17,10 @@ from ...core.model.arrays import Frames
 from ...core.model.colors import Color
 from ...core.model.errors import RenderError
 from ..picture import Picture, Pixels
-from . import border, contents
+from . import border, contents, listed
+from .flat import engine_obstacle
 
-_NAMES = {"CYCLES": "Cycles", compat.EEVEE: "EEVEE", "BLENDER_WORKBENCH": "Workbench"}
+_NAMES = {"CYCLES": "Cycles", compat.EEVEE: "EEVEE", "BLENDER_WORKBENCH": "Workbench", compat.FLAT: listed.LABEL}
 
 
 class BlenderEngine:
@@ -36,6 +37,8 @@ class BlenderEngine:
         runtime.search()
         with contextlib.ExitStack() as stack:
             stack.enter_context(rna.temporarily(scene.render, engine=self._engine, use_persistent_data=True))
+            for other in _unpaintable_in_strips(scene):
+                stack.enter_context(rna.temporarily(other.render, engine="CYCLES"))
             stack.enter_context(compat.saving_as(scene.render.image_settings, is_linear))
             uses_border = border.can_be_used(scene)
             stack.enter_context(border.restored(scene))
@@ -74,6 +77,13 @@ class BlenderEngine:
             if title.error and scene in title.text.users_scene:
                 raise RenderError(f'"{title.text.name}": {title.error}')
         return Picture.of(_read(file, is_linear))
+
+
+def _unpaintable_in_strips(scene: Scene) -> list[Scene]:
+    """Blender passes on no error from the scene of a strip."""
+    strips = scene.sequence_editor.strips_all if contents.picture_strips(scene) else ()
+    shown = {strip.scene for strip in strips if strip.type == "SCENE" and strip.scene}
+    return [other for other in shown if other.render.engine == compat.FLAT and engine_obstacle(other)]
 
 
 def _read(file: Path, is_linear: bool) -> Pixels:

@@ -27,11 +27,16 @@ def rendered_collections(view_layer: ViewLayer) -> Iterator[LayerCollection]:
                 yield layer
 
 
+def visibility_keys(item: Object) -> list[bpy.types.FCurve]:
+    """The F-curves and drivers that show and hide it in renders."""
+    return [fcurve for fcurve in rna.fcurves_of(item) if fcurve.data_path == "hide_render" and not fcurve.mute]
+
+
 def rendered_objects(scene: Scene) -> list[Object]:
     """Those that its view layers render on some frame, by name."""
     layers = (layer for view_layer in scene.view_layers if view_layer.use for layer in rendered_collections(view_layer))
     members = {item for layer in layers for item in layer.collection.objects}
-    shown = (item for item in members if not item.hide_render or rna.animated_among(item, ("hide_render",)))
+    shown = (item for item in members if not item.hide_render or visibility_keys(item))
     return sorted(shown, key=lambda item: item.name_full)
 
 

@@ -21,6 +21,12 @@ from . import contents, flatness
 from .layers import layers_of, shutter_of
 
 
+def engine_obstacle(scene: Scene) -> str:
+    """Why the flat engine in Blender's own list could not render the scene, if so."""
+    titles = {text: runtime.compile(text, scene) for text in contents.rendered_texts(scene)}
+    return next(flatness.in_scene(scene, titles, evaluated(scene)), "") or libraries.why_not("skia").rstrip(".")
+
+
 class FlatEngine:
     """Paints a scene's titles. `obstacle` says why it cannot, if so."""
 

@@ -20,14 +20,17 @@ _CORNERS = np.array([(-1, -1, 0), (1, -1, 0), (1, 1, 0), (-1, 1, 0)])
 _TOUCHING = 1e-3  # of a text's size
 
 
-def in_scene(scene: Scene, titles: Mapping[Object, CompiledTitle], depsgraph: Depsgraph) -> Iterator[str]:
-    """What the painter cannot draw, each as the object and the setting."""
+def in_scene(
+    scene: Scene, titles: Mapping[Object, CompiledTitle], depsgraph: Depsgraph, camera: Object | None = None
+) -> Iterator[str]:
+    """What the painter cannot draw, each as the object and the setting. `camera` is in place of the scene's."""
     for item in contents.rendered_objects(scene):
         found = _in_title(item, titles[item], depsgraph) if item in titles else _in_object(item, titles, depsgraph)
         yield from (f'"{item.name}" {what}' for what in found)
     yield from _crossings(titles, depsgraph)
-    if scene.camera is not None:
-        yield from (f'the camera "{camera.name}" {what}' for camera in _cameras(scene) for what in _in_camera(camera))
+    if camera or scene.camera:
+        cameras = {camera} if camera else _cameras(scene)
+        yield from (f'the camera "{one.name}" {what}' for one in cameras for what in _in_camera(one))
     yield from (f'the scene "{scene.name}" has {what}' for what in _in_settings(scene))
 
 

@@ -28,13 +28,17 @@ def shutter_of(scene: Scene) -> Frames:
 
 
 def layers_of(
-    titles: Mapping[Object, CompiledTitle], depsgraph: Depsgraph, shutter: Frames, go_to: Callable[[float], None] | None
+    titles: Mapping[Object, CompiledTitle],
+    depsgraph: Depsgraph,
+    shutter: Frames,
+    go_to: Callable[[float], None] | None,
+    camera: Object | None = None,
 ) -> list["Layer"]:
     """On the evaluated frame. `go_to` evaluates a moment of the shutter, for a scene in which anything moves."""
     from ..painter import Layer
 
     shown = {text: title for text, title in titles.items() if _shows(text, depsgraph)}
-    camera = depsgraph.scene.camera  # a cut falls between two frames, not within one
+    camera = camera or depsgraph.scene.camera  # a cut falls between two frames, not within one
     moments = [_to_screen(shown, camera, depsgraph)] * len(shutter)
     if go_to and len(shutter) > 1:
         for index, moment in enumerate(shutter.tolist()):

@@ -24,6 +24,7 @@ class Layer(NamedTuple):
     compiled: CompiledTitle
     # From the text's space to the screen (projection.py), at each moment of the shutter: of shape (moments, 4, 4).
     to_screen: Floats
+    gain: float = 1.0  # what its colours are multiplied by
 
 
 class _Moment(NamedTuple):
@@ -33,9 +34,10 @@ class _Moment(NamedTuple):
     things: Records
     matrices: Floats  # of each thing, at each moment of the shutter
     to_screen: Floats
+    gain: float
 
     def key(self) -> tuple[object, ...]:
-        return self.painter, self.things.tobytes(), self.matrices.tobytes(), self.to_screen.tobytes()
+        return self.painter, self.things.tobytes(), self.matrices.tobytes(), self.to_screen.tobytes(), self.gain
 
 
 class Painter:
@@ -76,7 +78,7 @@ class Painter:
             things = drawn(now)
             matrices = np.array([_matrices_in(things, other) for other in others] or [things["matrix"]])
             things["piece"] = 0
-            yield _Moment(painter, things, matrices, layer.to_screen)
+            yield _Moment(painter, things, matrices, layer.to_screen, layer.gain)
 
     def _paint(self, moments: list[_Moment]) -> Picture:
         projected = [(one.painter, one.painter.project(*one[1:], self._size)) for one in moments]

@@ -28,6 +28,7 @@ class Projected(NamedTuple):
     matrices: Floats  # from there to the screen
     boxes: Floats  # in pixels
     depth: float  # of the whole title
+    gain: float  # what its colours are multiplied by
 
 
 class TitlePainter:
@@ -49,7 +50,9 @@ class TitlePainter:
             letter = self._letters[number] = Letter(compiled.outlines[number], compiled.inputs.text.solid, compiled.em)
             self._bounds[number] = np.multiply(tuple(letter.whole.getBounds()), compiled.em / UNITS)
 
-    def project(self, things: Records, matrices: Floats, to_screen: Floats, size: tuple[int, int]) -> Projected:
+    def project(
+        self, things: Records, matrices: Floats, to_screen: Floats, gain: float, size: tuple[int, int]
+    ) -> Projected:
         """`matrices` are the things' and `to_screen` the title's, at each moment of the shutter."""
         self._prepare(things)
         em, middle = self.compiled.em, len(to_screen) // 2
@@ -59,7 +62,7 @@ class TitlePainter:
         on_screen = to_screen[:, None] @ matrices[:, order]
         boxes = projection.pixel_boxes(corners[order] @ on_screen.swapaxes(-1, -2), size)
         depth = projection.depth_of(to_screen[middle], centres.mean(axis=0) * (1, 1, 0, 1))
-        return Projected(things[order], corners[order], on_screen, boxes, depth)
+        return Projected(things[order], corners[order], on_screen, boxes, depth, gain)
 
     def draw(self, canvas: skia.Canvas, projected: Projected, matrices: Floats) -> None:
         """`matrices` lead each thing to the canvas."""
@@ -70,6 +73,7 @@ class TitlePainter:
         is_clipped = _is_clipped(things, corners, matrices)
         is_shown = (projected.boxes[..., 0] < np.inf).any(axis=0) & ~is_left_out
         colors = self._colors(things)
+        colors[..., :3] *= projected.gain
         paint = skia.Paint(AntiAlias=True)
         for index in np.flatnonzero(is_shown).tolist():
             thing = things[index]
