@@ -20,6 +20,7 @@ _SPECS = {
     "engine": Spec("choice", ENGINES[0], "", choices=ENGINES),
     "quality": Spec("choice", "good", "", choices=QUALITIES),
     "loop": Spec("switch", False, ""),
+    "only_titles": Spec("switch", False, ""),
     "background": Spec("color", None, ""),
     "transparent": Spec("switch", None, ""),
     "samples": Spec("integer", None, "", 1, limits.VALUE),
@@ -36,6 +37,7 @@ class Options:
     engine: str = "auto"
     quality: str = "good"
     loop: bool = False
+    only_titles: bool = False
     start: str | float = 0.0
     over: Path | None = None
     background: Color | None = None

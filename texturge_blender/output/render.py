@@ -20,9 +20,9 @@ from ..core.model.colors import Color, over
 from ..core.model.errors import RenderError, TexturgeError
 from ..core.model.times import parse_time
 from . import checks, schedule, sound
-from .engines import contents
+from .engines import contents, isolation
 from .engines.blender import BlenderEngine
-from .engines.flat import FlatEngine
+from .engines.flat import FlatEngine, engine_obstacle
 from .options import Options
 from .picture import Picture
 from .schedule import Schedule
@@ -70,7 +70,7 @@ class Render:
         scene, output, options = self._scene, self._output, self._options
         _check_video_library()
         output.check_writable()
-        if scene.camera is None and not contents.picture_strips(scene):
+        if scene.camera is None and (options.only_titles or not contents.picture_strips(scene)):
             raise TexturgeError(f'The scene "{scene.name}" has no camera. Add one.')
         if options.over and self._footage is None:
             self._footage = open_footage(options.over)
@@ -97,6 +97,8 @@ class Render:
         elif options.background or (footage and footage.size):
             settings["film_transparent"] = True
         self._stack.enter_context(rna.temporarily(scene.render, **settings))
+        if options.only_titles:
+            self._stack.enter_context(isolation.titles_alone(scene))
         if options.samples:
             self._stack.enter_context(rna.temporarily(scene.cycles, samples=options.samples))
             self._stack.enter_context(rna.temporarily(scene.eevee, taa_render_samples=options.samples))
@@ -141,6 +143,8 @@ class Render:
         flat = FlatEngine(scene)
         if not flat.obstacle:
             return flat
+        if self._options.only_titles and not engine_obstacle(scene):  # it needs Blender only for the view or a stamp
+            return BlenderEngine(scene, compat.FLAT)
         if wanted == "flat":
             raise TexturgeError(f"It cannot be painted flat: {flat.obstacle}. Change that, or use the engine auto.")
         engine = BlenderEngine(scene, "CYCLES" if scene.render.engine == compat.FLAT else scene.render.engine)

@@ -12,11 +12,21 @@ from . import (
     menus,
     overlays,
     picker,
+    render_job,
+    render_operators,
     text_operators,
     typing_operators,
 )
 
-__all__ = ["assets", "blueprint_operators", "blueprint_panels", "text_operators", "text_panels", "typing_operators"]
+__all__ = [
+    "assets",
+    "blueprint_operators",
+    "blueprint_panels",
+    "render_operators",
+    "text_operators",
+    "text_panels",
+    "typing_operators",
+]
 
 
 def register() -> None:
@@ -27,7 +37,7 @@ def register() -> None:
 
 
 def unregister() -> None:
-    for part in (overlays, menus, picker):
+    for part in (render_job, overlays, menus, picker):
         part.unregister()
     for kind in reversed(base.CLASSES):
         bpy.utils.unregister_class(kind)

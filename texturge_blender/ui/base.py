@@ -1,6 +1,6 @@
 """Make operators, panels, menus and lists from plain functions. A function's docstring is its tooltip."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 
 from bpy import props
 from bpy.types import Context, Event, Menu, Object, Operator, Panel, PropertyGroup, UILayout, UIList
@@ -51,9 +51,17 @@ def needs_blueprint(context: Context) -> str | None:
 
 
 def operator(
-    label: str, *needs: Need, invoke: Invoke | None = None, undo: bool = True, **properties: object
+    label: str,
+    *needs: Need,
+    invoke: Invoke | None = None,
+    undo: bool = True,
+    methods: Mapping[str, Callable[..., object]] | None = None,
+    **properties: object,
 ) -> Callable[[Run], type[Operator]]:
-    """An operator named as the function. Its needs are asked in turn, so each may rely on those before it."""
+    """An operator named as the function. Its needs are asked in turn, so each may rely on those before it.
+
+    `methods` are any others that Blender calls, such as `draw`.
+    """
 
     def decorate(run: Run) -> type[Operator]:
         def poll(kind: type[Operator], context: Context) -> bool:
@@ -82,6 +90,7 @@ def operator(
             "__annotations__": properties,
             "poll": classmethod(poll),
             "execute": execute,
+            **(methods or {}),
         }
         if invoke:
             members["invoke"] = invoke

@@ -26,6 +26,12 @@ def _add_strip(self: Menu, _context: Context) -> None:
     button(self.layout, "add_strip", icon="OUTLINER_OB_FONT")
 
 
+def _render(self: Menu, _context: Context) -> None:
+    self.layout.separator()
+    self.layout.operator_context = "INVOKE_DEFAULT"
+    button(self.layout, "render_title", "Render Title...", "RENDER_ANIMATION")
+
+
 def _asset(self: Menu, context: Context) -> None:
     asset = getattr(context, "asset", None)
     if asset and asset.id_type == "ACTION" and assets.TAG in asset.metadata.tags:
@@ -36,6 +42,7 @@ def _asset(self: Menu, context: Context) -> None:
 ENTRIES = {
     "VIEW3D_MT_add": _add_object,
     "SEQUENCER_MT_add": _add_strip,
+    "TOPBAR_MT_render": _render,
     "ASSETBROWSER_MT_context_menu": _asset,
     "ASSETBROWSER_MT_editor_menus": _asset,
 }

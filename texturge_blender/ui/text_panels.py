@@ -76,6 +76,9 @@ def main(layout: UILayout, context: Context, text: Object) -> None:
     button(row, "fit_range")
     button(row, "remove", "", "X")
     row.menu(specials, text="", icon="DOWNARROW_HLT")
+    row = layout.row()
+    row.scale_y = _LARGE_BUTTON_SCALE
+    button(row, "render_title", icon="RENDER_ANIMATION")
 
 
 def _stage_panel(stage: str) -> None:
