@@ -67,7 +67,7 @@ def test_blenders_engine_renders_what_the_painter_cannot(start_up, tmp_path, cap
 
 @pytest.mark.parametrize(
     ("given", "chosen", "written"),
-    [("a.mp4", "WEBM", "a.webm"), ("a 1.5", "MOV", "a 1.5.mov"), ("a.gif", None, "a.gif"), ("a", None, "a.mp4")],
+    [("a.mp4", "WEBM", "a.webm"), ("a 1.5", "MOV", "a 1.5.mov"), ("a.webm", None, "a.webm"), ("a", None, "a.mp4")],
 )
 def test_the_extension_follows_the_format(start_up, tmp_path, given, chosen, written):
     ops.render_title(filepath=str(tmp_path / given), quality="draft", **({"format": chosen} if chosen else {}))

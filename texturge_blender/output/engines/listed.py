@@ -52,12 +52,12 @@ class FlatRenderEngine(RenderEngine):
         try:
             picture = self._paint(depsgraph)
         except TexturgeError as error:
-            self._fail(str(error))
+            self._fail(str(error), depsgraph.scene_eval)
         except Exception as error:  # Blender would only print it, and keep an empty frame
             traceback.print_exc()
-            self._fail(f"Texturge failed here; please report it. {error!r}")
+            self._fail(f"Texturge failed here; please report it. {error!r}", depsgraph.scene_eval)
         else:
-            self._hand_over(picture, self._region(depsgraph.scene_eval))
+            self._hand_over(picture, depsgraph.scene_eval)
 
     def _paint(self, depsgraph: Depsgraph) -> Picture:
         scene, now = depsgraph.scene, depsgraph.scene_eval
@@ -79,25 +79,15 @@ class FlatRenderEngine(RenderEngine):
         painter = _painter(scene.session_uid, size_of(depsgraph.scene_eval), flatness.world_color(scene))
         return next(painter.pictures(layers, np.array([frame]), shutter))
 
-    def _region(self, scene: Scene) -> tiles.Region:
-        """The Render Region, if there is one. Blender multiplies in 32 bits, and rounds down."""
-        size, own_size = size_of(scene), (self.resolution_x, self.resolution_y)
-        if own_size == size:
-            return tiles.Region(0, 0, *size)
-        corner = np.array([scene.render.border_min_x, scene.render.border_min_y], np.float32)
-        left, bottom = (corner * np.array(size, np.float32)).astype(int).tolist()
-        return tiles.Region(left, bottom, *own_size)
-
-    def _hand_over(self, picture: Picture, region: tiles.Region) -> None:
-        place, pixels = tiles.tile_of(picture, region)
+    def _hand_over(self, picture: Picture, scene: Scene) -> None:
+        place, pixels = tiles.tile_of(picture, tiles.rendered_region(scene))
         result = self.begin_result(*place)
         result.layers[0].passes.foreach_set("rect", pixels.ravel())
         self.end_result(result)
 
-    def _fail(self, message: str) -> None:
+    def _fail(self, message: str, scene: Scene) -> None:
         """Blender shows no report from the scene of a strip, so the picture tells too."""
-        size = (self.resolution_x, self.resolution_y)
-        self._hand_over(Picture.plain(size, _MISSING, is_linear=True), tiles.Region(0, 0, *size))
+        self._hand_over(Picture.plain(size_of(scene), _MISSING, is_linear=True), scene)
         print(f"Texturge: {message}", file=sys.stderr)
         self.error_set(message)
         self.report({"ERROR"}, message)

@@ -4,8 +4,10 @@ import functools
 from typing import NamedTuple
 
 import numpy as np
+from bpy.types import Scene
 from numpy.typing import NDArray
 
+from ...blender.read.scene import size_of
 from ..picture import Picture
 
 _KEPT_TILES = 2
@@ -18,6 +20,16 @@ class Region(NamedTuple):
     bottom: int
     width: int
     height: int
+
+
+def rendered_region(scene: Scene) -> Region:
+    """The Render Region, or else the whole frame. Blender multiplies in 32 bits, and rounds down."""
+    render, size = scene.render, size_of(scene)
+    if not render.use_border:
+        return Region(0, 0, *size)
+    parts = [(render.border_min_x, render.border_min_y), (render.border_max_x, render.border_max_y)]
+    (left, bottom), (right, top) = (np.array(parts, np.float32) * np.array(size, np.float32)).astype(int).tolist()
+    return Region(left, bottom, right - left, top - bottom)
 
 
 @functools.lru_cache(_KEPT_TILES)  # a frame that repeats is the same Picture
