@@ -27,6 +27,7 @@ WIDTH, HEIGHT = 1600, 1000
 COMPLAINTS = re.compile(r'Traceback|rna_uiItem|Texturge: "')
 # Each goes on from the one before.
 EDITING = ("start", "clicks", "retyping", "undo_and_redo", "picker", "keys", "every_panel", "crowd", "render")
+RENDERING = ("f12", "animation", "viewport", "saving", "strip", "button", "escape")
 UNDO_ROUTES = ("after_saving", "after_playing", "after_a_new_frame_rate")
 
 
@@ -58,6 +59,7 @@ ADD_ENTRIES = [
 SCENARIOS = {
     "editing": EDITING,
     "undo_routes": UNDO_ROUTES,
+    "rendering": RENDERING,
     "add_menu": [f"entry:{entry}" for entry in ADD_ENTRIES],
 }
 
