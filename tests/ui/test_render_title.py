@@ -41,7 +41,8 @@ def test_the_start_up_file_gives_the_title_alone(start_up, tmp_path, capfd):
     cube.location.x = 0.25
     before = state(start_up)
     assert ops.render_title(filepath=str(tmp_path / "a"), format="FRAMES") == {"FINISHED"}
-    assert "with the flat painter" in capfd.readouterr().out
+    report = capfd.readouterr().out
+    assert "with the flat painter" in report and "AgX" not in report
     frames = sorted(tmp_path.glob("a_????.png"))
     assert len(frames) == max(texturge.api.queries.frame_range(text)[1] for text in bpy.context.selected_objects)
     held = frames[len(frames) // 2]

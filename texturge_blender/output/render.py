@@ -142,6 +142,9 @@ class Render:
             return BlenderEngine(scene, compat.EEVEE if wanted == "eevee" else "CYCLES")
         flat = FlatEngine(scene, self._titles)
         if not flat.obstacle:
+            # Its colours do not go through the view.
+            untrue = {remark for title in flat.titles.values() for remark in title.color_remarks}
+            self.remarks = [remark for remark in self.remarks if remark not in untrue]
             return flat
         if self._options.only_titles and not engine_obstacle(scene):  # it needs Blender only for the view or a stamp
             return BlenderEngine(scene, compat.FLAT)
