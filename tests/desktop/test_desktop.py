@@ -143,6 +143,19 @@ def test_the_commands_run_from_the_extension(start, tmp_path):
 
 
 @needs_blender
+def test_a_saved_title_renders_flat_in_the_background(start, tmp_path):
+    options = ("--size", "160x90", "--save-blend", "-o", tmp_path / "####.png")
+    assert_went_well(*start("-b", "-c", "texturge", "render", "Hi", *options))
+    (saved,) = tmp_path.glob("*.blend")
+    says_engine = ("--python-expr", "import bpy; print('ENGINE', bpy.context.scene.render.engine)")
+    for flags, engine, frame in (((), "TEXTURGE_FLAT", 20), (("--factory-startup",), "CYCLES", 21)):
+        status, printed = start(*flags, "-b", saved, *says_engine, "-s", frame, "-e", frame, "-a")
+        assert_went_well(status, printed)
+        assert f"ENGINE {engine}" in printed and "error" not in printed.lower(), printed
+        assert picture(tmp_path / f"{frame:04}.png")[..., 3].any()
+
+
+@needs_blender
 @pytest.mark.parametrize(("module", "name"), [(module, name) for module in SCENARIOS for name in SCENARIOS[module]])
 def test_in_the_window(window, module, name):
     status, printed = window(module)

@@ -187,3 +187,21 @@ def test_save_blend_is_flat_where_it_can_be(scene, text, tmp_path, engine, extru
     assert scene.render.engine == "CYCLES"
     bpy.ops.wm.open_mainfile(filepath=str(tmp_path / "a.blend"))
     assert bpy.context.scene.render.engine == expected
+
+
+def test_an_animation_follows_cuts_and_keyed_visibility(scene, text):
+    other = scene.camera.copy()
+    other.location.y += 0.5
+    scene.collection.objects.link(other)
+    for frame, camera in ((HELD, scene.camera), (HELD + 2, other)):
+        scene.timeline_markers.new("Cut", frame=frame).camera = camera
+    key(text, "hide_render", (HELD, True), (HELD + 1, False))
+    hidden, first, second = movie(HELD, HELD + 2)
+    assert not hidden[..., 3].any() and first[..., 3].any()
+    assert np.abs(first[:-16] - second[16:])[..., 3].max() <= 8
+
+
+def test_a_title_that_is_read_on_each_frame(scene, text):
+    key(text.data, "size", (HELD, 0.5), (HELD + 2, 1))
+    areas = [frame[..., 3].sum() for frame in movie(HELD, HELD + 2)]
+    assert areas[2] / areas[0] == pytest.approx(4, rel=0.1)
