@@ -27,6 +27,7 @@ WIDTH, HEIGHT = 1600, 1000
 COMPLAINTS = re.compile(r'Traceback|rna_uiItem|Texturge: "')
 # Each goes on from the one before.
 EDITING = ("start", "clicks", "retyping", "undo_and_redo", "picker", "keys", "every_panel", "crowd", "render")
+RENDERING = ("f12", "animation", "viewport", "saving", "strip", "button", "escape")
 UNDO_ROUTES = ("after_saving", "after_playing", "after_a_new_frame_rate")
 
 
@@ -58,6 +59,7 @@ ADD_ENTRIES = [
 SCENARIOS = {
     "editing": EDITING,
     "undo_routes": UNDO_ROUTES,
+    "rendering": RENDERING,
     "add_menu": [f"entry:{entry}" for entry in ADD_ENTRIES],
 }
 
@@ -138,6 +140,19 @@ def test_the_commands_run_from_the_extension(start, tmp_path):
     options = ("--text", "{name}", "--outline", "--size", "160x90", "--jobs", "2")
     command("batch", tmp_path / "a.csv", *options, "-o", tmp_path / "{name}.png")
     assert picture(tmp_path / "سلام.png")[..., 3].any() and picture(tmp_path / "AV.png")[..., 3].any()
+
+
+@needs_blender
+def test_a_saved_title_renders_flat_in_the_background(start, tmp_path):
+    options = ("--size", "160x90", "--save-blend", "-o", tmp_path / "####.png")
+    assert_went_well(*start("-b", "-c", "texturge", "render", "Hi", *options))
+    (saved,) = tmp_path.glob("*.blend")
+    says_engine = ("--python-expr", "import bpy; print('ENGINE', bpy.context.scene.render.engine)")
+    for flags, engine, frame in (((), "TEXTURGE_FLAT", 20), (("--factory-startup",), "CYCLES", 21)):
+        status, printed = start(*flags, "-b", saved, *says_engine, "-s", frame, "-e", frame, "-a")
+        assert_went_well(status, printed)
+        assert f"ENGINE {engine}" in printed and "error" not in printed.lower(), printed
+        assert picture(tmp_path / f"{frame:04}.png")[..., 3].any()
 
 
 @needs_blender
