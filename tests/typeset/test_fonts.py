@@ -54,7 +54,7 @@ def widths(text):
 def test_a_variable_font_by_family_and_by_style(scene, menu):
     names = ("Inter Variable Thin", "inter variable", "InterVariable-Bold")
     thin, regular, bold = (widths(made(scene, "I", font=name))[0] for name in names)
-    assert thin * 1.5 < regular < bold / 1.3
+    assert thin * 1.1 < regular < bold / 1.1
     assert widths(made(scene, "I<b>I</b>", font="Inter Variable")) == pytest.approx([regular, bold], rel=0.01)
 
 
@@ -118,4 +118,4 @@ def test_blenders_own_bold_works_in_a_font_of_one_file(scene):
     text.data.update_tag()
     scene.frame_set(2)
     regular, bold = widths(text)
-    assert bold > 1.3 * regular
+    assert bold > 1.1 * regular

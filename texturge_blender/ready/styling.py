@@ -78,7 +78,7 @@ def set_font(text: Object, name: str | None) -> None:
     family = font_files(name)
     text.texturge.typography["instance"] = ""
     for slot, typeface in zip(source.FONTS, family, strict=True):
-        setattr(curve, slot, load_font(typeface.path, typeface.index) if typeface else curve.font)
+        setattr(curve, slot, load_font(typeface.path, typeface.face) if typeface else curve.font)
 
 
 def paint(text: Object, color: Color) -> None:
@@ -94,7 +94,7 @@ def restyle(text: Object, style: Style) -> None:
         set_font(text, style.font)
     for fallback in style.fallbacks:
         typeface = font_files(fallback).regular
-        text.texturge.fallbacks.add().font = load_font(typeface.path, typeface.index)
+        text.texturge.fallbacks.add().font = load_font(typeface.path, typeface.face)
     if style.color:
         paint(text, style.color)
     for group, values in style.settings.items():

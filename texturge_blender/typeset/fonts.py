@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 
 _LIBRARIES = ("uharfbuzz", "fontTools", "brotli", "bidi", "uniseg", "budoux")
 _FULL_NAME = 4  # its id in a font's name table
-# The custom property of a font data-block that picks one typeface of its file, as `installed.Typeface.index` does.
+# The custom property of a font data-block that picks one typeface of its file, as `installed.Typeface.face` does.
 INDEX = "texturge_index"
 _EMOJI_MARKS = re.compile("[\ufe0f\u20e3\U0001f3fb-\U0001f3ff]")
 _SETTING = re.compile(r"([+-]?)([A-Za-z0-9]{1,4})(?:=(-?\d{1,6}(?:\.\d+)?))?")

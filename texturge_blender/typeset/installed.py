@@ -23,7 +23,7 @@ class Typeface(NamedTuple):
 
     path: Path
     # Its place in a collection, plus 65,536 times the number of its named instance, as FreeType counts them.
-    index: int = 0
+    face: int = 0
     family: str = ""
     names: tuple[str, ...] = ()  # with its style, such as "Montserrat Bold"
     weight: float = _REGULAR
