@@ -6,7 +6,7 @@ import bpy
 import numpy as np
 import pytest
 
-from support import animated, key, save, set_up_render
+from support import add_text, animated, drawn, key, save, set_up_render
 from texturge_blender import ready
 from texturge_blender.api import queries
 from texturge_blender.blender import rna
@@ -97,3 +97,14 @@ def test_an_accent_that_nothing_takes_is_refused(capfd):
     save(Path("card.blend").absolute())
     assert main([*BATCH, "--accent", "#00FF00"]) == 2
     assert "takes --accent" in capfd.readouterr().err
+
+
+def test_a_text_that_is_not_animated_is_shaped_if_its_script_needs_that(scene):
+    Path("people.csv").write_text("name\nلا <b>\n", encoding="utf-8")
+    add_text("{name}")
+    scene.frame_end = 30
+    result = filled()
+    for frame in (1, 30):
+        result.frame_set(frame)
+        assert len(drawn()) == 4  # the two letters join into one, and the cell is no tag
+    assert result.frame_end == 30

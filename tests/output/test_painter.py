@@ -76,11 +76,19 @@ def test_each_ready_title(studio, tmp_path, make):
     [
         {"outline": True, "outline_width": 0.08, "shadow": True},
         {"shadow": True, "shadow_blur": 0.08, "plate": True, "plate_unit": "word", "plate_radius": 0.3},
+        {"outline": True, "outline_width": 0.3},
         {"outline": True, "outline_color": (1, 0, 0, 0.5)},
     ],
 )
 def test_looks_while_fading(studio, tmp_path, look):
-    ready.fit_range(studio, ready.title(studio, "Go on", Style(color=(0.1, 0.8, 0.3, 1), settings={"look": look})))
+    ready.fit_range(studio, ready.title(studio, "Go in", Style(color=(0.1, 0.8, 0.3, 1), settings={"look": look})))
+    assert_alike(studio, tmp_path)
+
+
+@pytest.mark.parametrize("offset", [0.01, -0.01])
+def test_an_offset_keeps_the_letters_whole(studio, tmp_path, offset):
+    (text,) = ready.title(studio, "e8", Style(blueprint=holding(opacity=1), settings={"placement": {"size": 0.8}}))
+    text.data.offset, studio.frame_end = offset, 1
     assert_alike(studio, tmp_path)
 
 

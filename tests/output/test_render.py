@@ -90,6 +90,15 @@ def test_the_scene_is_as_it_was(scene, text, tmp_path, engine):
     assert tuple(decoded(tmp_path / "a.mov", (64, 32))[0, 0, 0]) == pytest.approx((255, 0, 0, 255), abs=2)
 
 
+@pytest.mark.parametrize("engine", ["flat", "cycles"])
+def test_a_scene_other_than_the_current_one(scene, tmp_path, engine):
+    other = bpy.data.scenes.new("Other")
+    ready.flatten(other)
+    ready.fit_range(other, ready.title(other, "HH", Style()))
+    (path,) = texturge.render(other, tmp_path / "a.png", engine=engine, size=SIZE)
+    assert picture(path)[..., 3].max() == 255 and bpy.context.scene == scene
+
+
 def test_a_render_that_is_stopped_leaves_the_old_file(scene, text, tmp_path):
     (tmp_path / "a.mp4").write_bytes(b"old")
     with api.begin_render(scene, tmp_path / "a.mp4") as job:

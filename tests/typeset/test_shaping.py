@@ -185,10 +185,16 @@ def test_features_and_their_errors(scene):
         ("one well-known (word) !", ["one ", "well-", "known ", "(word) !"]),
         ("今日は、「晴れ」。", ["今", "日", "は、", "「晴", "れ」。"]),
         ("วันนี้อากาศดี", ["วัน", "นี้", "อากาศ", "ดี"]),
+        ("dit « oui » et ( non ) 晴 。", ["dit ", "« oui » ", "et ", "( non ) ", "晴 。"]),
     ],
 )
 def test_lines_break_where_the_script_allows(paragraph, pieces):
     assert sorted(writing.line_breaks(paragraph)) == np.cumsum([len(piece) for piece in pieces]).tolist()
+
+
+@pytest.mark.parametrize("end", ["\v", "\u2028", "\u2029"])
+def test_every_line_end_ends_a_line(scene, end):
+    assert run_of(shaped(f"a{end}b")).glyphs["line"].tolist() == [0, 0, 1]
 
 
 def test_fallbacks_and_missing_characters(scene):

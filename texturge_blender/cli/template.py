@@ -14,7 +14,7 @@ from ..core.formats.spreadsheets import Row
 from ..core.model import fingerprint
 from ..core.model.errors import TexturgeError
 from ..core.style import Style
-from ..core.text import markup
+from ..core.text import markup, writing
 from ..output.progress import say
 from ..output.target import Output
 from ..ready import accents
@@ -23,6 +23,7 @@ from .records import digest
 
 # Blender stores a frame rate in 32 bits.
 _RATE_TOLERANCE = 1e-6
+_AT_REST = {"animations": [{"name": "At Rest", "layers": [{"curves": {"opacity": [[0, 1]]}}]}]}
 
 
 class Template:
@@ -105,6 +106,9 @@ def _animate(text: Object, style: Style) -> None:
     if style.stages or style.blueprint:
         texts.replace_animation(text, style.blueprint or text.texturge.blueprint, style.stages)
     if not texts.is_animated(text):
+        if writing.needs_shaping(text.data.body):  # Blender's own layout would leave it reversed and unjoined
+            text.texturge.flow["tags"] = False
+            api.animate(text, _AT_REST, hold=0)
         return
     api.set_parameters(text, style.parameters)
     if style.hold is not None:

@@ -122,7 +122,5 @@ def remarks_on(request: LayoutRequest, layout: Layout, font: VectorFont) -> list
     elif request.needs.axis and not fonts.has_axis(font, request.needs.axis):
         remarks.append(f'The font has no "{request.needs.axis}" axis to animate. Choose a variable font.')
     elif lacked := [tag for tag in fonts.axes_in(request.typography) if not fonts.has_axis(font, tag)]:
-        remarks.append(
-            f'The font has no "{lacked[0]}" axis. Choose a variable font, or clear Axes.'
-        )
+        remarks.append(f'The font has no "{lacked[0]}" axis. Choose a variable font, or clear Axes.')
     return remarks

@@ -58,6 +58,11 @@ class Part:
         return Part(tuple(contour.moved(factor, offset) for contour in self.contours), self.material)
 
 
+def signed_area(polygon: Points) -> float:
+    """Positive if it runs counter-clockwise."""
+    return float((polygon.conj() * np.roll(polygon, -1)).imag.sum() / 2)
+
+
 def polygons_of(parts: tuple[Part, ...], steps: int) -> list[Points]:
     """Their outlines, each running counter-clockwise around ink and clockwise around a hole."""
     found = []
@@ -69,7 +74,7 @@ def polygons_of(parts: tuple[Part, ...], steps: int) -> list[Points]:
             holders = sum(
                 _holds(other, polygon[:: len(polygon) // _HOLE_PROBES + 1]) for other in own if other is not polygon
             )
-            is_clockwise = (polygon.conj() * np.roll(polygon, -1)).imag.sum() < 0
+            is_clockwise = signed_area(polygon) < 0
             found.append(polygon if is_clockwise == holders % 2 else polygon[::-1])
     return found
 
@@ -101,7 +106,7 @@ def moved_right(polygon: Points, distance: float) -> Points:
 
 
 def _moved_outward(polygon: Points, distance: float) -> Points:
-    is_clockwise = (polygon.conj() * np.roll(polygon, -1)).imag.sum() < 0
+    is_clockwise = signed_area(polygon) < 0
     return moved_right(polygon, -distance if is_clockwise else distance)
 
 

@@ -14,8 +14,9 @@ _COMPLEX = re.compile(
 )
 _RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\u200f\u202b\u202e\u2067\ufb1d-\ufdff\ufe70-\ufefc\U0001e900-\U0001e95f]")
 _THAI = re.compile("[\u0e01-\u0e5b]{2,}")
-_BREAKING_SPACE = "\t \u2000-\u2006\u2008-\u200b\u3000"
-_CHUNK = re.compile(f"[^{_BREAKING_SPACE}]{{1,200}}[{_BREAKING_SPACE}]*")
+# The library is slow, so it is given short chunks. They end where a line may surely break: at a space between words.
+_CHUNK = re.compile(r".{1,200}?(?:(?<=[\w.,;:!?]) +(?=\w)|$)|.{200}", re.DOTALL)
+_OTHER_LINE_ENDS = re.compile("[\v\f\x85\u2028\u2029]")
 _PLAIN_WORD = re.compile(r"[(\"']*[A-Za-z0-9']+[.,;:!?)\"']*\s*")
 # The bidi library knows embeddings, but not the isolates that succeeded them.
 _AS_EMBEDDINGS = str.maketrans("\u2066\u2067\u2068\u2069", "\u202a\u202b\u202a\u202c")
@@ -37,6 +38,11 @@ def needs_shaping(text: str) -> bool:
 def draws_nothing(character: str) -> bool:
     is_selector = "\ufe00" <= character <= "\ufe0f" or "\U000e0100" <= character <= "\U000e01ef"
     return is_selector or unicodedata.category(character) in ("Cc", "Cf", "Zs", "Zl", "Zp")
+
+
+def with_plain_line_ends(text: str) -> str:
+    """Word processors and slides end a line with other characters than Blender does. The length stays the same."""
+    return _OTHER_LINE_ENDS.sub("\n", text)
 
 
 def levels(paragraph: str) -> tuple[int, list[int]]:
@@ -120,6 +126,10 @@ def line_breaks(paragraph: str) -> set[int]:
     for chunk in _CHUNK.finditer(paragraph):
         if not _PLAIN_WORD.fullmatch(chunk[0]):
             found.update(chunk.start() + at for at in _breaks_within(chunk[0]) if at < len(chunk[0]))
-        if paragraph[chunk.end() : chunk.end() + 1] not in ("!", "?", ":", ";", "»"):  # as French sets them
-            found.add(chunk.end())
-    return found
+        found.add(chunk.end())
+    return {at for at in found if not _is_within_guillemets(paragraph, at)}
+
+
+def _is_within_guillemets(paragraph: str, at: int) -> bool:
+    """French sets a space inside them, and Unicode leaves that to each language."""
+    return paragraph[max(at - 2, 0) : at] == "« " or paragraph[at - 1 : at + 1] == " »"

@@ -11,6 +11,7 @@ from ..drawing.features import Features
 from ..model import fingerprint
 from ..text.content import Content
 from ..text.markup import Passage
+from ..text.writing import with_plain_line_ends
 from .compiled import CompiledTitle
 from .inputs import TitleInputs
 from .layout import Layout, LayoutRequest
@@ -52,8 +53,8 @@ def compile_title(inputs: TitleInputs, lay_out: LayOut, previous: CompiledTitle 
 
 def _typed_passages(inputs: TitleInputs, bound: BoundBlueprint) -> list[Passage]:
     if inputs.cues:
-        return [bound.read(cue.text) for cue in inputs.cues]
-    body = inputs.text.content.body
+        return [bound.read(with_plain_line_ends(cue.text)) for cue in inputs.cues]
+    body = with_plain_line_ends(inputs.text.content.body)
     return [bound.read(body) if inputs.settings.flow.tags else Passage.plain(body)]
 
 

@@ -69,7 +69,9 @@ class BlenderEngine:
     def _render(self, file: Path, is_linear: bool) -> Picture:
         scene = self._scene
         try:
-            bpy.ops.render.render(scene=scene.name)
+            # A scene that is named to the operator is put on the frame of the window's scene.
+            with bpy.context.temp_override(scene=scene, view_layer=evaluated(scene).view_layer):
+                bpy.ops.render.render()
             bpy.data.images["Render Result"].save_render(str(file), scene=scene)
         except RuntimeError as error:
             raise RenderError(f"Blender could not render frame {scene.frame_current}: {str(error).strip()}") from None

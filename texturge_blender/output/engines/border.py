@@ -25,6 +25,7 @@ def can_be_used(scene: Scene) -> bool:
     camera, world = scene.camera.data, scene.world
     trees = [block.node_tree for block in (*bpy.data.materials, world) if block and block.node_tree]
     outputs = (node for tree in trees for node in tree.nodes if node.type in ("OUTPUT_MATERIAL", "OUTPUT_WORLD"))
+    solids = (item for item in scene.objects if item.type not in DRAW_NOTHING)
     return (
         scene.render.engine == "CYCLES"
         and scene.render.film_transparent
@@ -33,7 +34,7 @@ def can_be_used(scene: Scene) -> bool:
         and not any(marker.camera for marker in scene.timeline_markers)
         and is_plain_scene(scene)
         and len(scene.view_layers) == 1
-        and all(item.hide_render or item.visible_get() for item in scene.objects if item.type not in DRAW_NOTHING)
+        and all(item.hide_render or item.visible_get(view_layer=scene.view_layers[0]) for item in solids)
         and not any(item.visible_camera for item in scene.objects if item.type == "LIGHT")
         and not any(link for node in outputs for socket in node.inputs[1:] for link in socket.links)
     )

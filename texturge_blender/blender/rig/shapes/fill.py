@@ -9,8 +9,9 @@ import numpy as np
 from bmesh.types import BMesh
 from bpy.types import Depsgraph, Mesh, Object, TextCurve
 
-from ....core.drawing.outlines import Outline, Part
+from ....core.drawing.outlines import Outline, Part, polygons_of
 from ....core.model.arrays import Floats, Integers
+from ....typeset import paths
 from ....typeset.scratch import Scratch
 from ....typeset.source import FILL_SETTINGS, NEWER_SETTINGS, resolution_of, setting
 from ....typeset.splines import add_spline
@@ -112,6 +113,10 @@ def _spread(parts: list[Part], centres: Floats, curve: TextCurve, scratch: Scrat
         for name in ("bevel_object", "taper_object"):  # to_curve drops them
             if guide := getattr(curve, name):
                 setattr(spread.data, name, guide.original)
+    is_flat = not (curve.extrude or curve.bevel_depth or curve.bevel_object or curve.taper_object)
+    if curve.offset and is_flat and paths.available():
+        parts = [_offset(part, curve) for part in parts]
+        spread.data.offset = 0
     for part, centre in zip(parts, centres, strict=True):
         for contour in part.contours:
             add_spline(spread.data, contour.moved(1, complex(*centre)))
@@ -121,6 +126,14 @@ def _spread(parts: list[Part], centres: Floats, curve: TextCurve, scratch: Scrat
     splines.foreach_set("material_index", groups)
     spread.data.resolution_u, spread.data.fill_mode = resolution_of(curve), setting(curve, "fill_mode")
     return spread
+
+
+def _offset(part: Part, curve: TextCurve) -> Part:
+    """Blender's own Offset makes an outline cross itself at inner corners, and Blender 4.5 then fills little of it."""
+    polygons = polygons_of((part,), resolution_of(curve))
+    path = paths.path_through(polygon * (paths.UNITS / curve.size) for polygon in polygons)
+    moved = paths.grown(path, curve.offset / curve.size, is_sharp=True)
+    return Part(tuple(paths.contours_of(path if moved is None else moved, curve.size)), part.material)
 
 
 def _first_vertices(mesh: Mesh) -> Integers:
