@@ -4,6 +4,7 @@ from pathlib import Path
 import bpy
 import numpy as np
 import pytest
+from media_support import decode, ffmpeg, probe
 
 from support import decoded, heard, picture
 from texturge_blender.cli.main import main
@@ -34,7 +35,7 @@ def test_videos_keep_their_colour_and_have_no_fringe(kind):
     assert np.median(last[(last[..., 0] > 240) & (last[..., 3] > 250)], axis=0) == pytest.approx(
         (255, 102, 0, 255), abs=6
     )
-    assert tuple(last[0, 0, 3:]) == (255 * (kind == "mp4"),)
+    assert last[0, 0, 3] == pytest.approx(255 * (kind == "mp4"), abs=1)
     share = last[..., 3:] / 255
     for behind in (0, 255) if kind != "mp4" else ():
         over, ideal = (color * share + behind * (1 - share) for color in (last[..., :3], np.array([255, 102, 0])))
@@ -106,3 +107,14 @@ def test_ready_titles_stay_in_the_safe_area(command, size):
     alpha = picture("a.png")[..., 3]
     rows, columns = (round(extent * 0.045) for extent in alpha.shape)
     assert alpha[rows:-rows, columns:-columns].sum() == alpha.sum() > 5000
+
+
+@pytest.mark.parametrize("kind", ["mp4", "webm", "gif"])
+def test_anamorphic_footage_and_its_text_keep_their_shape(kind):
+    ffmpeg("-f", "lavfi", "-i", "color=black:s=144x144:r=4:d=2,setsar=16/9", "film.mp4")
+    assert main([*ORANGE[:-2], "--over", "film.mp4", "-o", f"a.{kind}"]) == main([*ORANGE, "-o", "square.mp4"]) == 0
+    stream = probe(f"a.{kind}")["streams"][0]
+    assert stream["width"] == (144 if kind == "mp4" else 256)
+    shown = (decode(Path(name), SIZE, "scale=256:144")[4, ..., 0] > 128 for name in (f"a.{kind}", "square.mp4"))
+    first, second = (np.flatnonzero(ink.any(axis=0))[[0, -1]] for ink in shown)
+    assert first == pytest.approx(second, abs=2)

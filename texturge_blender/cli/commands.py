@@ -87,8 +87,9 @@ def make(given: Namespace, arguments: list[str]) -> None:
     footage = open_footage(own.over) if own.over else None
     settings = render_scene.render_options(own)
     if footage:
-        own.size, own.fps = own.size or footage.size, footage.rate or own.fps
-        own.pixel_aspect = None if given.size else footage.pixel_aspect
+        own.fps = footage.rate or own.fps
+        if not own.size and (frame := footage.frame_in(output.kind)):
+            own.size, own.pixel_aspect = frame
     with Render(_scene(own, output), output, settings, footage) as render:
         if own.job.is_part:
             _run(render, shows_progress=own.job.number == 1)

@@ -88,10 +88,11 @@ class Render:
     def _apply_settings(self) -> None:
         options, footage, scene = self._options, self._footage, self._scene
         settings: dict[str, object] = {}
-        if size := options.size or (footage.size if footage else None):
+        frame = footage.frame_in(self._output.kind) if footage and not options.size else None
+        if size := frame[0] if frame else options.size:
             settings |= {"resolution_x": size[0], "resolution_y": size[1], "resolution_percentage": 100}
-        if footage and footage.size and not options.size:
-            settings |= pixel_aspect_settings(footage.pixel_aspect)
+        if frame:
+            settings |= pixel_aspect_settings(frame[1])
         if options.transparent is not None:
             settings["film_transparent"] = options.transparent
         elif options.background or (footage and footage.size):

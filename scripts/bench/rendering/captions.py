@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from . import libass
-from .measure import COLUMNS, EXACT_RGB, FRAME_NAMES, H264, Result, ffmpeg, result, run, texturge, timed
+from .measure import COLUMNS, EXACT_RGB, FRAME_NAMES, H264_FOOTAGE, Result, ffmpeg, result, run, texturge, timed
 from .workshop import FPS, Workshop
 
 _CLIP_SECONDS = 10
@@ -54,7 +54,7 @@ class _Over:
 
     def by_ffmpeg(self, memory: list[int] | None = None) -> Result:
         video, frames = self._paths("peer")
-        output = (*H264, "-c:a", "copy", "-movflags", "+faststart", video)
+        output = (*H264_FOOTAGE.arguments, "-c:a", "copy", "-movflags", "+faststart", video)
         seconds = timed(video.parent, ffmpeg("-i", self._footage, "-vf", self._filter, *output), memory=memory)
         self._write_lossless(frames, self._filter)
         return result(seconds, video, frames, self._compared)

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from . import libass
-from .measure import COLUMNS, CORES, H264, Result, ffmpeg, quality, run, texturge, timed
+from .measure import COLUMNS, CORES, H264_TITLE, Result, ffmpeg, quality, run, texturge, timed
 from .workshop import FPS, REGULAR, Workshop
 
 _GIVEN = "Amara Björn Chloé Dmitri Esther Farid Grace Hiroshi Inès Jakub Keiko Luis Maeve Nnamdi Olga Priya"
@@ -86,7 +86,7 @@ def _movies(shop: Workshop, count: int, seconds: int) -> tuple[Result, Result]:
     run(texturge(*batch, "--rows", 1, "-o", own_frames / "{row}" / "####.png"))
     plain = f"color={_BACKGROUND}:s={shop.size_option[1]}:r={FPS}:d={seconds}"
     drawn = [_write_ass(shop, room / f"{number}.ass", card, seconds, _FADE) for number, card in enumerate(rows, 1)]
-    output = (*H264, "-movflags", "+faststart")
+    output = (*H264_TITLE.arguments, "-movflags", "+faststart")
     commands = [
         ffmpeg("-f", "lavfi", "-i", f"{plain},format=yuv420p,{one}", *output, peer / f"{number}.mp4")
         for number, one in enumerate(drawn, 1)

@@ -15,10 +15,12 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import NamedTuple
 
+from texturge_blender.output.media.encoders import ENCODERS
+
 ROOT = Path(__file__).parents[3]
 CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-# What every peer encodes H.264 with.
-H264 = ("-c:v", "libx264", "-preset", "veryfast", "-crf", "18")
+# Every peer encodes H.264 as Texturge does.
+H264_TITLE, H264_FOOTAGE = (ENCODERS[".mp4", use]["good"] for use in ("title", "footage"))
 # FFmpeg's quick conversion to RGB errs by more than a good encoder does.
 EXACT_RGB = "scale=flags=bicubic+accurate_rnd+full_chroma_int,format=gbrap"
 FRAME_NAMES = "*.png"

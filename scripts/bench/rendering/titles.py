@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from ..playback import seconds
-from .measure import COLUMNS, H264, ROOT, Command, Result, result, run, texturge, timed
+from .measure import COLUMNS, H264_TITLE, ROOT, Command, Result, result, run, texturge, timed
 from .workshop import BOLD, FPS, Workshop
 
 _STOCK_SCRIPT = Path(__file__).with_name("stock_blender.py")
@@ -81,9 +81,8 @@ def _by_manim(shop: Workshop, length: int) -> Result:
         return (program, "render", _MANIM_SCRIPT, "Title", *frame, *quiet, "--media_dir", folder, *options)
 
     # Texturge's encoder settings are quicker than Manim's own.
-    settings = dict(zip(H264[::2], H264[1::2], strict=True))
-    encoder = ["--video-codec", settings.pop("-c:v"), "--max-inflight-encoders", _MANIM_ENCODERS]
-    encoder += [f"--encoder-option={name.removeprefix('-')}={value}" for name, value in settings.items()]
+    encoder = ["--video-codec", H264_TITLE.codec, "--max-inflight-encoders", _MANIM_ENCODERS]
+    encoder += [f"--encoder-option={name}={value}" for name, value in H264_TITLE.options.items()]
     took = timed(room / "video", manim(room / "video", *encoder))
     run(manim(room / "frames", "--format", "png-sequence"))
     return result(took, next(room.glob("video/**/Title.mp4")), next(room.glob("frames/**/*.png")).parent)

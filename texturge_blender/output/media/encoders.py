@@ -1,8 +1,12 @@
 """Every encoder's settings, in FFmpeg's own names, so that a benchmark can give a peer the same."""
 
+import os
 from typing import NamedTuple
 
 import av
+
+# SVT-AV1 prints its settings on every start, unless told to print only errors.
+os.environ.setdefault("SVT_LOG", "1")
 
 
 class Encoder(NamedTuple):
@@ -37,6 +41,10 @@ def _vp9(deadline: str, speed: int, crf: int) -> Encoder:
     )
 
 
+def _av1(preset: int, crf: int) -> Encoder:
+    return Encoder("libsvtav1", {"preset": str(preset), "crf": str(crf)})
+
+
 def _webp(lossless: bool, quality: int, effort: int) -> Encoder:
     return Encoder(
         "libwebp", {"lossless": str(int(lossless)), "quality": str(quality), "compression_level": str(effort)}
@@ -58,7 +66,7 @@ ENCODERS: dict[tuple[str, str], dict[str, Encoder]] = {
         (".mp4", "hdr"): (_x265("ultrafast", 24), _x265("superfast", 18), _x265("medium", 15)),
         (".webm", "title"): _VP9,
         (".webm", "footage"): _VP9,
-        (".webm", "hdr"): _VP9,
+        (".webm", "hdr"): (_av1(11, 32), _av1(9, 18), _av1(6, 14)),  # PyAV's VP9 has only 8 bits
         (".mov", "title"): _PRORES_4444,
         (".mov", "footage"): _PRORES_422_HQ,
         (".mov", "hdr"): _PRORES_422_HQ,
@@ -68,6 +76,8 @@ ENCODERS: dict[tuple[str, str], dict[str, Encoder]] = {
         (".webp", "footage"): (_webp(False, 70, 0), _webp(False, 88, 2), _webp(False, 96, 4)),
     }.items()
 }
+SOUND_CODECS = {".mp4": "aac", ".webm": "libopus", ".mov": "pcm_s24le"}
+SOUND_BITS_PER_CHANNEL = 96_000  # a second
 
 
 def encode_alone(frame: av.VideoFrame, encoder: Encoder) -> bytes:

@@ -18,6 +18,7 @@ from ...core.model.errors import TexturgeError
 from .coding import Coding
 from .orientation import Orientation
 
+SQUARE_PIXELS = (".webm", ".gif", ".webp", ".png", ".exr")  # outputs that are written with no pixel aspect
 _USUAL_RATE = Fraction(25)  # FFmpeg's own, for a file that gives none
 _FASTEST_RATE = 500  # above this, it is the clock's rate and not the frames'
 _FINE_CLOCK = 10_000  # ticks a second
@@ -31,7 +32,7 @@ class Stored:
     size: tuple[int, int]
     coding: Coding
     orientation: Orientation
-    is_interlaced: bool
+    field_order: int  # FFmpeg's number for it, or 0 unless interlaced
     mastering: str  # the display that HDR was graded on, as x265's parameters
     stamps: Integers | None = None  # each frame's own timestamp, if all have one
     tick: Fraction = Fraction(1)  # seconds, of which every frame's time is a multiple
@@ -51,6 +52,20 @@ class Footage:
     duration: float | None
     origin: Fraction = Fraction(0)  # the start of playback, on the file's own clock
     stored: Stored | None = field(default=None, repr=False)
+
+    @property
+    def picture(self) -> Stored:
+        """Of a video or a still."""
+        assert self.stored is not None
+        return self.stored
+
+    def frame_in(self, kind: str) -> tuple[tuple[int, int], Fraction] | None:
+        """The size and the pixel aspect at which an output of this kind shows it undistorted."""
+        if self.size is None:
+            return None
+        if self.pixel_aspect == 1 or kind not in SQUARE_PIXELS:
+            return self.size, self.pixel_aspect
+        return (round(self.size[0] * self.pixel_aspect / 2) * 2, self.size[1]), Fraction(1)
 
     @classmethod
     def of(cls, path: Path) -> "Footage":
@@ -107,7 +122,8 @@ def _read(path: Path) -> Footage | None:
         aspect = fraction(video.sample_aspect_ratio)
         aspect = 1 / aspect if orientation.swaps else aspect
         coding = Coding(first.format.name, first.colorspace, first.color_primaries, first.color_trc, first.color_range)
-        picture = video.index, (first.width, first.height), coding, orientation, first.interlaced_frame
+        field_order = video.codec_context.field_order if first.interlaced_frame else 0
+        picture = video.index, (first.width, first.height), coding, orientation, field_order
         size, mastering = orientation.turned((first.width, first.height)), _mastering(first)
         tick, rate = fraction(video.time_base), fraction(video.guessed_rate, _USUAL_RATE)
     stamps, are_own, last = _stamps(path, picture[0], 1 / (rate * tick))
