@@ -56,14 +56,13 @@ def _default_font() -> VectorFont | None:
     path = fonts.default_font()
     if path is None:
         return None
-    packed_path = f"//{path.name}"
     for font in bpy.data.fonts:
-        if font.filepath == packed_path and font.packed_file:
+        if font.filepath in (f"//{path.name}", f"//{path.stem}.ttf") and font.packed_file:
             return font
-    font = load_font(path)
-    if not font.packed_file:
-        font.pack()
-        font.filepath = packed_path
+    file = fonts.as_ttf(path) or path
+    font = bpy.data.fonts.load(str(file))
+    font.pack()
+    font.filepath = f"//{path.stem}{file.suffix}"
     return font
 
 

@@ -141,11 +141,25 @@ def _tables(data: bytes) -> "TTFont":
     return TTFont(io.BytesIO(data), recalcBBoxes=False, recalcTimestamp=False)
 
 
+def _kept_path(data: bytes) -> Path:
+    folder = bpy.utils.user_resource("DATAFILES", path="texturge")
+    return Path(folder, f"{fingerprint.of(data[:_HEADER_BYTES], len(data))}.ttf")
+
+
+def as_ttf(path: Path) -> Path | None:
+    """An unpacked copy of a WOFF file, if one can be kept. Blender unpacks a WOFF again for each new character."""
+    if why_not_shaped():
+        return None
+    data = path.read_bytes()
+    kept = _kept_path(data)
+    if not kept.exists():
+        _unpacked(data, path.name)
+    return kept if kept.exists() else None
+
+
 def _unpacked(data: bytes, name: str) -> bytes:
     """HarfBuzz reads no WOFF. Unpacking takes a second or two, so the result is kept in the user's folder."""
-    kept = Path(
-        bpy.utils.user_resource("DATAFILES", path="texturge"), f"{fingerprint.of(data[:_HEADER_BYTES], len(data))}.ttf"
-    )
+    kept = _kept_path(data)
     with contextlib.suppress(OSError):
         return kept.read_bytes()
     result = io.BytesIO()

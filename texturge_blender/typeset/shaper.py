@@ -28,7 +28,7 @@ _FAUX_BOLD_ADVANCE = 0.04  # cap heights that a faux bold adds to a piece's widt
 _FAUX_SHIFT = 2  # a style's BOLD and ITALIC bits are followed by the same two for what is faux
 _CONTEXT = 5  # characters on either side that HarfBuzz reads to join letters
 _HEAD_BOUNDS = slice(36, 44)  # the bytes of xMin, yMin, xMax and yMax in a font's head table
-_TABULAR_FONT = "Inter.woff2"  # Blender's copy has wide figures and hyphens, for its number fields
+_TABULAR_FONTS = ("Inter.woff2", "Inter.ttf")  # Blender's Inter has wide figures and hyphens, for its fields
 _LAST_BUILT_IN = "\u00ff"  # Blender's built-in font covers Latin-1
 
 
@@ -183,7 +183,7 @@ class Shaper:
         buffer.script = script or "Latn"
         buffer.language = self._typography.language.strip() or "und"  # never the machine's own
         features = self._features
-        if instance.face.name == _TABULAR_FONT and not features.get("tnum"):
+        if instance.face.name in _TABULAR_FONTS and not features.get("tnum"):
             features = {"pnum": 1, **features}
         uharfbuzz.shape(instance.face.font(instance.variations), buffer, features)
         pieces = []

@@ -17,6 +17,11 @@ _PRORES = ("-c:v", "prores_aw", "-profile:v", "4")
 _OWN, _PEER = "Texturge", "FFmpeg with libass"
 
 
+def _opening(seconds: int) -> tuple[str, str]:
+    """The options that render only the first frames, and at least those that are compared."""
+    return "--shard", f"1/{max(seconds // (2 * _COMPARED_SECONDS), 1)}"
+
+
 class _Over:
     """One job of captions over footage, which either tool can be given."""
 
@@ -27,8 +32,7 @@ class _Over:
         run(ffmpeg("-stream_loop", -1, "-i", clip, "-t", seconds, "-c", "copy", self._footage))
         self._compared = FPS * shop.amount(_COMPARED_SECONDS, 1)
         cues = libass.speech(seconds, look)
-        early = [cue for cue in cues if cue[0].start * FPS <= self._compared]
-        self._cues, self._early = libass.write_vtt(room / "all.vtt", cues), libass.write_vtt(room / "early.vtt", early)
+        self._cues, self._opening = libass.write_vtt(room / "all.vtt", cues), _opening(seconds)
         self._filter = libass.captions(shop, room / "all.ass", size, cues, look)
         self._options = look.options
 
@@ -47,7 +51,7 @@ class _Over:
         seconds = timed(video.parent, command, memory=memory)
         # --over writes only video. So its lossless frames are its PNG captions, laid over the footage as by an editor.
         clear, size = self._room / "clear", "{}x{}".format(*self._size)
-        run(texturge("captions", self._early, *self._options, "--size", size, "-o", clear / "####.png"))
+        run(texturge("captions", self._cues, *self._options, *self._opening, "--size", size, "-o", clear / "####.png"))
         graph = "[1:v]scale=out_color_matrix=bt709:flags=accurate_rnd,format=yuva420p[text];[0:v][text]overlay"
         self._write_lossless(frames, graph, "-framerate", FPS, "-pattern_type", "glob", "-i", clear / FRAME_NAMES)
         return result(seconds, video, frames, self._compared)
@@ -72,12 +76,11 @@ def captions_over(shop: Workshop) -> Iterator[str]:
 def captions_alpha(shop: Workshop) -> Iterator[str]:
     room, look, seconds = shop.room("alpha"), libass.PLAIN, shop.amount(_MINUTE, 2)
     cues, compared = libass.speech(seconds, look), FPS * shop.amount(_COMPARED_SECONDS, 1)
-    early = [cue for cue in cues if cue[0].start * FPS <= compared]
 
     video, frames = room / "own" / "captions.mov", shop.room("alpha/own-frames")
     options = (*look.options, *shop.size_option)
     took = timed(video.parent, texturge("captions", libass.write_vtt(room / "all.vtt", cues), *options, "-o", video))
-    run(texturge("captions", libass.write_vtt(room / "early.vtt", early), *options, "-o", frames / "####.png"))
+    run(texturge("captions", room / "all.vtt", *options, *_opening(seconds), "-o", frames / "####.png"))
     own = result(took, video, frames, compared)
 
     video, frames = room / "peer" / "captions.mov", shop.room("alpha/peer-frames")

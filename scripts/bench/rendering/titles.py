@@ -69,7 +69,8 @@ def _installed_manim() -> Path:
     return program
 
 
-def _by_manim(shop: Workshop, length: int) -> Result:
+def _by_manim(shop: Workshop, length: int) -> tuple[Result, Result]:
+    """With its own encoder settings, and with Texturge's, which are quicker."""
     room, font, program = shop.room("manim/peer"), shop.fonts[BOLD], _installed_manim()
     look = {"words": _WORDS, "color": _COLOR, "background": _BACKGROUND, "size": _SIZE, "seconds": length}
     typeface = {"font": str(font.path), "family": font.family, "cap_height": font.cap_height}
@@ -80,12 +81,15 @@ def _by_manim(shop: Workshop, length: int) -> Result:
         quiet = ("--disable_caching", "--progress_bar", "none", "--verbosity", "error", "--silent")
         return (program, "render", _MANIM_SCRIPT, "Title", *frame, *quiet, "--media_dir", folder, *options)
 
-    # Texturge's encoder settings are quicker than Manim's own.
     encoder = ["--video-codec", H264_TITLE.codec, "--max-inflight-encoders", _MANIM_ENCODERS]
     encoder += [f"--encoder-option={name}={value}" for name, value in H264_TITLE.options.items()]
-    took = timed(room / "video", manim(room / "video", *encoder))
     run(manim(room / "frames", "--format", "png-sequence"))
-    return result(took, next(room.glob("video/**/Title.mp4")), next(room.glob("frames/**/*.png")).parent)
+
+    def measured(folder: Path, *options: object) -> Result:
+        took = timed(folder, manim(folder, *options))
+        return result(took, next(folder.glob("**/Title.mp4")), next(room.glob("frames/**/*.png")).parent)
+
+    return measured(room / "usual"), measured(room / "tuned", *encoder)
 
 
 def manim(shop: Workshop) -> Iterator[str]:
@@ -96,7 +100,8 @@ def manim(shop: Workshop) -> Iterator[str]:
         *("--color", _COLOR, "--background", _BACKGROUND, *shop.size_option),
         *("--with", f"typography.axes=wght={BOLD}", "--with", f"placement.size={_SIZE}"),
     )
-    peer = _by_manim(shop, length)
+    usual, tuned = _by_manim(shop, length)
     yield f"A title of {length} s, as MP4 | {COLUMNS}"
     yield f"Texturge | {own.cells(own)}"
-    yield f"Manim Community {_MANIM_VERSION} | {peer.cells(own)}"
+    yield f"Manim Community {_MANIM_VERSION} | {usual.cells(own)}"
+    yield f"Manim with Texturge's encoder settings | {tuned.cells(own)}"

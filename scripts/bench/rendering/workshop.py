@@ -14,7 +14,7 @@ from fontTools.varLib import instancer
 
 from texturge_blender.typeset import fonts
 
-from .measure import H264, ROOT, ffmpeg, run, texturge
+from .measure import H264_FOOTAGE, ROOT, ffmpeg, run, texturge
 
 FPS = 24
 REGULAR, BOLD = 400, 700
@@ -105,5 +105,18 @@ class Workshop:
         if not path.exists():
             picture = f"testsrc2=s={width}x{height}:r={FPS},hue=s=0.4,noise=c0s={grain}:c0f=t"
             sources = ("-f", "lavfi", "-i", picture, "-f", "lavfi", "-i", "sine=r=48000")
-            run(ffmpeg(*sources, "-t", seconds, *H264, "-pix_fmt", "yuv420p", *_BT709, "-c:a", "aac", path))
+            run(
+                ffmpeg(
+                    *sources,
+                    "-t",
+                    seconds,
+                    *H264_FOOTAGE.arguments,
+                    "-pix_fmt",
+                    "yuv420p",
+                    *_BT709,
+                    "-c:a",
+                    "aac",
+                    path,
+                )
+            )
         return path

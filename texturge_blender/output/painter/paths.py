@@ -78,7 +78,11 @@ class Letter:
         return path
 
     def _band(self, width: float) -> skia.Path:
-        """Around straight pieces, since Skia leaves holes where a curve bends more tightly than a band is wide."""
+        """Skia leaves a hole where a band covers all of a curved contour, such as a dot. Straight pieces cost more."""
+        contours = (contour for part in self._outline.parts for contour in part.contours)
+        sizes = (max(np.ptp(one.corners.real), np.ptp(one.corners.imag)) * self._scale for one in contours)
+        if min(sizes, default=0) > 2 * width:
+            return _stroked(self.whole, width)
         lines = skia.Path()
         for polygon in self._polygons(self._outline.parts):
             _add_polygon(lines, polygon)
