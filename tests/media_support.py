@@ -50,7 +50,7 @@ def write(folder, kind, pictures, rate=Fraction(24), **options):
 
 def decode(path, size=SIZE, filters="null"):
     """Of shape (frames, height, width, 4)."""
-    decoder = ["-c:v", "libvpx-vp9"] if path.suffix == ".webm" else []  # FFmpeg's own drops alpha
+    decoder = ["-c:v", "libvpx-vp9"] if path.name == "out.webm" else []  # FFmpeg's own drops alpha
     exact = f"{filters},scale=flags=accurate_rnd+full_chroma_int,format=rgba"
     data = ffmpeg(
         *decoder, "-i", path, "-vsync", "passthrough", "-enc_time_base", "-1", "-vf", exact, "-f", "rawvideo", "-"

@@ -13,7 +13,8 @@ from .rgba import Rgba
 # One component of a frame, of shape (height, width).
 Plane = NDArray[np.uint8] | NDArray[np.uint16]
 # Matrices, as H.273 numbers them. PyAV's Colorspace has other numbers.
-BT709, UNSPECIFIED, BT601 = 1, 2, 6
+IDENTITY, BT709, UNSPECIFIED, BT601, BT2020 = 0, 1, 2, 6, 9
+_LARGEST_SD = (1279, 576)
 
 
 class Coding(NamedTuple):
@@ -30,6 +31,20 @@ class Coding(NamedTuple):
         return self.transfer in (ColorTrc.SMPTE2084, ColorTrc.ARIB_STD_B67)
 
     @property
+    def is_rgb(self) -> bool:
+        pixel_format = av.VideoFormat(self.format)
+        return pixel_format.is_rgb or pixel_format.has_palette
+
+    @property
+    def is_gray(self) -> bool:
+        return self.format.startswith(("gray", "ya", "mono"))
+
+    @property
+    def has_alpha(self) -> bool:
+        pixel_format = av.VideoFormat(self.format)
+        return pixel_format.has_palette or len(pixel_format.components) in (2, 4)
+
+    @property
     def depth(self) -> int:
         return max(component.bits for component in av.VideoFormat(self.format).components)
 
@@ -39,6 +54,14 @@ class Coding(NamedTuple):
         side = 16
         pixel_format = av.VideoFormat(self.format)
         return side // pixel_format.chroma_width(side), side // pixel_format.chroma_height(side)
+
+    def assumed(self, size: tuple[int, int]) -> "Coding":
+        """With the matrix and the range that players take for missing ones."""
+        matrix = self.matrix
+        if matrix in (IDENTITY, UNSPECIFIED):
+            is_sd = size[0] <= _LARGEST_SD[0] and size[1] <= _LARGEST_SD[1]
+            matrix = BT2020 if self.is_hdr else BT601 if is_sd else BT709
+        return self._replace(matrix=matrix, range=self.range or (ColorRange.JPEG if self.is_gray else ColorRange.MPEG))
 
     def tag(self, target: av.VideoFrame | VideoCodecContext) -> None:
         target.colorspace, target.color_range = self.matrix, self.range

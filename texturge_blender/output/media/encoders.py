@@ -58,7 +58,6 @@ ENCODERS: dict[tuple[str, str], dict[str, Encoder]] = {
         (".mp4", "hdr"): (_x265("ultrafast", 24), _x265("superfast", 18), _x265("medium", 15)),
         (".webm", "title"): _VP9,
         (".webm", "footage"): _VP9,
-        (".webm", "hdr"): _VP9,
         (".mov", "title"): _PRORES_4444,
         (".mov", "footage"): _PRORES_422_HQ,
         (".mov", "hdr"): _PRORES_422_HQ,
@@ -68,6 +67,8 @@ ENCODERS: dict[tuple[str, str], dict[str, Encoder]] = {
         (".webp", "footage"): (_webp(False, 70, 0), _webp(False, 88, 2), _webp(False, 96, 4)),
     }.items()
 }
+SOUND_CODECS = {".mp4": "aac", ".webm": "libopus", ".mov": "pcm_s24le"}
+SOUND_BITS_PER_CHANNEL = 96_000  # a second
 
 
 def encode_alone(frame: av.VideoFrame, encoder: Encoder) -> bytes:

@@ -31,7 +31,7 @@ class Stored:
     size: tuple[int, int]
     coding: Coding
     orientation: Orientation
-    is_interlaced: bool
+    field_order: int  # FFmpeg's number for it, or 0 unless interlaced
     mastering: str  # the display that HDR was graded on, as x265's parameters
     stamps: Integers | None = None  # each frame's own timestamp, if all have one
     tick: Fraction = Fraction(1)  # seconds, of which every frame's time is a multiple
@@ -51,6 +51,12 @@ class Footage:
     duration: float | None
     origin: Fraction = Fraction(0)  # the start of playback, on the file's own clock
     stored: Stored | None = field(default=None, repr=False)
+
+    @property
+    def picture(self) -> Stored:
+        """Of a video or a still."""
+        assert self.stored is not None
+        return self.stored
 
     @classmethod
     def of(cls, path: Path) -> "Footage":
@@ -107,7 +113,8 @@ def _read(path: Path) -> Footage | None:
         aspect = fraction(video.sample_aspect_ratio)
         aspect = 1 / aspect if orientation.swaps else aspect
         coding = Coding(first.format.name, first.colorspace, first.color_primaries, first.color_trc, first.color_range)
-        picture = video.index, (first.width, first.height), coding, orientation, first.interlaced_frame
+        field_order = video.codec_context.field_order if first.interlaced_frame else 0
+        picture = video.index, (first.width, first.height), coding, orientation, field_order
         size, mastering = orientation.turned((first.width, first.height)), _mastering(first)
         tick, rate = fraction(video.time_base), fraction(video.guessed_rate, _USUAL_RATE)
     stamps, are_own, last = _stamps(path, picture[0], 1 / (rate * tick))

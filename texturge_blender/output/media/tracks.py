@@ -6,11 +6,16 @@ import av
 import numpy as np
 from av.container import OutputContainer
 
+from ..picture import Picture
 from .boxes import Box
 from .coding import TitleConverter, planes_of
 from .encoders import Encoder
+from .footage import Footage
+from .formats.prores import ProResFrame
 from .movie import Movie
-from .prores import ProResFrame
+from .orientation import Orientation
+from .overlay import Overlay
+from .playback import Conformer
 from .rgba import BLEED, Rgba, bled
 
 _KEY_FRAME_SECONDS = 4
@@ -30,7 +35,8 @@ class Track:
         self._lengths: dict[int | None, int] = {}
         context = self.context = stream.codec_context
         context.width, context.height = size
-        context.pix_fmt, context.sample_aspect_ratio = movie.coding.format, movie.pixel_aspect
+        context.pix_fmt = movie.coding.format
+        context.sample_aspect_ratio = 1 / movie.upright_aspect if movie.orientation.swaps else movie.upright_aspect
         context.gop_size = max(round(_KEY_FRAME_SECONDS * movie.rate), 1)
         context.thread_type, context.thread_count = "AUTO", 0
         movie.coding.tag(context)
@@ -109,3 +115,33 @@ class ProResTrack(Track):
             packet.pts, packet.dts, packet.duration = self._start, self._start, self._end - self._start
             self._target.mux(packet)
             self._start = self._end
+
+
+class FootageTrack(Track):
+    """Video footage with the pictures blended in, at the footage's own times."""
+
+    def __init__(self, target: OutputContainer, movie: Movie, video: Footage) -> None:
+        stored, self._orientation, encoder = video.picture, movie.orientation, movie.encoder
+        size = self._orientation.turned(movie.size)
+        if movie.kind == ".mov" and size[0] % 2:
+            encoder = encoder._replace(codec="prores_ks")  # slower, but it takes an odd width
+        is_turned = self._orientation != stored.orientation
+        if stored.field_order and video.size == movie.size and not is_turned and movie.kind != ".webm":
+            encoder = encoder._replace(options=encoder.options | {"flags": "+ildct+ilme"})
+        super().__init__(target, movie, encoder, stored.tick, size)
+        if "flags" in encoder.options:
+            self.context.field_order = stored.field_order
+        self.stream.set_display_matrix(self._orientation.matrix)
+        self._tags, self._coding = movie.coding, movie.coding.assumed(size)
+        turn = stored.orientation if is_turned else Orientation()
+        self._conform = Conformer(video, size, movie.upright_aspect, self._coding, turn)
+        self._overlay: Overlay | None = None
+
+    def add(self, picture: Picture, frame: av.VideoFrame, start: float, end: float) -> None:
+        if self._overlay is None or self._overlay.picture is not picture:
+            self._overlay = Overlay(picture, self._coding, self._orientation)
+        frame = self._conform(frame)
+        self._overlay.blend_into(frame)
+        self._tags.tag(frame)
+        first = round(start / self._tick)
+        self.encode(frame, first, round(end / self._tick) - first)

@@ -5,10 +5,10 @@ from itertools import accumulate, pairwise
 
 import numpy as np
 
-from .boxes import Box
-from .coding import Coding, TitleConverter
-from .encoders import Encoder, encode_alone
-from .rgba import Rgba
+from ..boxes import Box
+from ..coding import Coding, TitleConverter
+from ..encoders import Encoder, encode_alone
+from ..rgba import Rgba
 
 _SLICE = (128, 16)  # pixels. Those at the right edge are narrower.
 _FRAME_HEADER_AT = 8  # after the frame's size and "icpf"

@@ -7,8 +7,8 @@ from typing import cast
 
 import numpy as np
 
-from ..picture import Picture
-from .rgba import Rgba, packed
+from ...picture import Picture
+from ..rgba import Rgba, packed
 
 _SIGNATURE = b"\x89PNG\r\n\x1a\n"
 _DEPTH, _RGBA = 8, 6

@@ -11,7 +11,7 @@ from typing import BinaryIO
 
 import numpy as np
 
-from ...core.model.arrays import Integers
+from ....core.model.arrays import Integers
 
 _TO_SAMPLE_TABLE = (b"moov", b"trak", b"mdia", b"minf", b"stbl")
 _HEADER = struct.Struct(">I4s")
