@@ -32,9 +32,9 @@ def _x265(preset: str, crf: int) -> Encoder:
 
 
 def _vp9(deadline: str, speed: int, crf: int) -> Encoder:
-    return Encoder(
-        "libvpx-vp9", {"deadline": deadline, "cpu-used": str(speed), "crf": str(crf), "b": "0", "row-mt": "1"}
-    )
+    options = {"deadline": deadline, "cpu-used": str(speed), "crf": str(crf), "b": "0", "row-mt": "1"}
+    # Looking ahead takes hundreds of megabytes at 1080p, and the quick mode makes little use of it.
+    return Encoder("libvpx-vp9", options | ({"lag-in-frames": "0"} if deadline == "realtime" else {}))
 
 
 def _webp(lossless: bool, quality: int, effort: int) -> Encoder:

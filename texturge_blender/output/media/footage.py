@@ -77,7 +77,9 @@ def unreadable(path: Path, cause: str | None) -> TexturgeError:
 
 def open_input(path: Path) -> InputContainer:
     # A % in a picture's name is no pattern of numbered frames.
-    source = av.open(str(path), container_options={"pattern_type": "none"}, **_LENIENT_TAGS)
+    is_picture = path.suffix[1:].lower() in av.ContainerFormat("image2", "w").extensions
+    options = {"pattern_type": "none"} if is_picture and "%" in str(path) else {}
+    source = av.open(str(path), container_options=options, **_LENIENT_TAGS)
     assert isinstance(source, InputContainer)
     return source
 
