@@ -153,6 +153,8 @@ def test_pixel_aspect_is_kept(tmp_path, clip, kind):
     assert Footage.of(clip("anamorphic.mp4")).pixel_aspect == Fraction(4, 3)
     stream = probe(over(tmp_path, kind, clip("anamorphic.mp4")))["streams"][0]
     assert stream["display_aspect_ratio"] == "16:9"
+    with pytest.raises(TexturgeError, match="--size 192x108"):
+        over(tmp_path, ".webm", clip("anamorphic.mp4"))
 
 
 @pytest.mark.parametrize("kind", [".mp4", ".webm"])
@@ -194,7 +196,7 @@ def test_untagged_hd_is_bt709_and_stays_untagged(tmp_path, clip):
         ("full.mp4", ".mov", "yuv422p10le"),
         ("full.mp4", ".webm", "yuv420p"),
         ("deep.mp4", ".mp4", "yuv422p10le"),
-        ("deep.mp4", ".webm", "yuv420p10le"),
+        ("deep.mp4", ".webm", "yuv422p"),
         ("rgb.mov", ".mov", "yuv444p12le"),
         ("rgb.mov", ".webm", "yuv420p"),
         ("plain.mp4", ".gif", "bgra"),
@@ -207,7 +209,7 @@ def test_formats_and_colours_are_kept(tmp_path, clip, name, kind, pixel_format):
     assert near(frame[100, 180], BLUE, 4) and near(frame[32, 40], np.add(ORANGE, BLUE) / 2, 4)
 
 
-@pytest.mark.parametrize("kind", VIDEOS)
+@pytest.mark.parametrize("kind", [".mp4", ".mov"])
 @pytest.mark.parametrize(
     ("name", "white", "red"), [("hlg.mov", 721, (392, 395, 715)), ("pq.mp4", 573, (392, 438, 608))]
 )
@@ -222,8 +224,9 @@ def test_hdr_stays_hdr_with_reference_white(tmp_path, clip, name, white, red, ki
         found = str(probe(path, "-show_frames")["frames"])
         assert "'red_x': '34000/50000'" in found and "'max_content': 900" in found
         assert after["codec_tag_string"] == "hvc1"
-    with pytest.raises(TexturgeError, match="HDR"):
-        over(tmp_path, ".gif", clip(name))
+    for refused in (".gif", ".webm"):
+        with pytest.raises(TexturgeError, match="HDR"):
+            over(tmp_path, refused, clip(name))
 
 
 @pytest.mark.parametrize(("kind", "size"), [(".mp4", (96, 96)), (".webm", (97, 97)), (".mov", (97, 97))])

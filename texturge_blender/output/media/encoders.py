@@ -1,12 +1,8 @@
 """Every encoder's settings, in FFmpeg's own names, so that a benchmark can give a peer the same."""
 
-import os
 from typing import NamedTuple
 
 import av
-
-# SVT-AV1 prints its settings on every start, unless told to print only errors.
-os.environ.setdefault("SVT_LOG", "1")
 
 
 class Encoder(NamedTuple):
@@ -36,13 +32,9 @@ def _x265(preset: str, crf: int) -> Encoder:
 
 
 def _vp9(deadline: str, speed: int, crf: int) -> Encoder:
-    return Encoder(
-        "libvpx-vp9", {"deadline": deadline, "cpu-used": str(speed), "crf": str(crf), "b": "0", "row-mt": "1"}
-    )
-
-
-def _av1(preset: int, crf: int) -> Encoder:
-    return Encoder("libsvtav1", {"preset": str(preset), "crf": str(crf)})
+    options = {"deadline": deadline, "cpu-used": str(speed), "crf": str(crf), "b": "0", "row-mt": "1"}
+    # Looking ahead takes hundreds of megabytes at 1080p, and the quick mode makes little use of it.
+    return Encoder("libvpx-vp9", options | ({"lag-in-frames": "0"} if deadline == "realtime" else {}))
 
 
 def _webp(lossless: bool, quality: int, effort: int) -> Encoder:
@@ -66,7 +58,6 @@ ENCODERS: dict[tuple[str, str], dict[str, Encoder]] = {
         (".mp4", "hdr"): (_x265("ultrafast", 24), _x265("superfast", 18), _x265("medium", 15)),
         (".webm", "title"): _VP9,
         (".webm", "footage"): _VP9,
-        (".webm", "hdr"): (_av1(11, 32), _av1(9, 18), _av1(6, 14)),  # PyAV's VP9 has only 8 bits
         (".mov", "title"): _PRORES_4444,
         (".mov", "footage"): _PRORES_422_HQ,
         (".mov", "hdr"): _PRORES_422_HQ,

@@ -9,13 +9,13 @@ from pathlib import Path
 import av
 
 from ..picture import Picture
-from .animations import Gif, WebP
 from .canvas import Canvas
 from .carrying import copy_description
 from .footage import Footage, fraction
+from .formats.animations import Gif, WebP
+from .formats.quicktime import split_long_frames
 from .movie import Movie
 from .playback import RGBA, Conformer, shown_frames, still_pixels
-from .quicktime import split_long_frames
 from .sound import other_tracks
 from .tracks import FootageTrack, ProResTrack, TitleTrack
 

@@ -18,7 +18,7 @@ from ...core.model.errors import TexturgeError
 from .coding import Coding
 from .orientation import Orientation
 
-SQUARE_PIXELS = (".webm", ".gif", ".webp", ".png", ".exr")  # outputs that are written with no pixel aspect
+TAGGED = (".mp4", ".mov")  # the outputs that can say that pixels are not square, or HDR
 _USUAL_RATE = Fraction(25)  # FFmpeg's own, for a file that gives none
 _FASTEST_RATE = 500  # above this, it is the clock's rate and not the frames'
 _FINE_CLOCK = 10_000  # ticks a second
@@ -63,7 +63,7 @@ class Footage:
         """The size and the pixel aspect at which an output of this kind shows it undistorted."""
         if self.size is None:
             return None
-        if self.pixel_aspect == 1 or kind not in SQUARE_PIXELS:
+        if self.pixel_aspect == 1 or kind in TAGGED:
             return self.size, self.pixel_aspect
         return (round(self.size[0] * self.pixel_aspect / 2) * 2, self.size[1]), Fraction(1)
 
@@ -86,7 +86,9 @@ def unreadable(path: Path, cause: str | None) -> TexturgeError:
 
 def open_input(path: Path) -> InputContainer:
     # A % in a picture's name is no pattern of numbered frames.
-    source = av.open(str(path), container_options={"pattern_type": "none"}, **_LENIENT_TAGS)
+    is_picture = path.suffix[1:].lower() in av.ContainerFormat("image2", "w").extensions
+    options = {"pattern_type": "none"} if is_picture and "%" in str(path) else {}
+    source = av.open(str(path), container_options=options, **_LENIENT_TAGS)
     assert isinstance(source, InputContainer)
     return source
 

@@ -11,13 +11,13 @@ from ...core.model.errors import TexturgeError, unknown
 from .carrying import treatments
 from .coding import BT709, Coding
 from .encoders import ENCODERS, QUALITIES, Encoder
-from .footage import SQUARE_PIXELS, Footage
+from .footage import TAGGED, Footage
 from .orientation import Orientation
 
 _LONGEST_SIDE = {".mp4": 16_384, ".webm": 16_384, ".mov": 65_534, ".gif": 65_535, ".webp": 16_383}
 _FASTEST_RATE = {".gif": 50, ".webp": 90}  # browsers slow down what is faster
 _CHROMA = {(1, 1): "444", (2, 1): "422"}
-_DEEPEST = 10  # bits
+_UNSEEN_STRETCH = Fraction(1, 100)
 
 
 @dataclass(frozen=True)
@@ -53,7 +53,7 @@ class Movie:
     @property
     def orientation(self) -> Orientation:
         """That of the movie's stored frames. Browsers ignore a WebM's, so there the pixels are turned."""
-        if self.video and self.video.size == self.size and self.kind in (".mp4", ".mov"):
+        if self.video and self.video.size == self.size and self.kind in TAGGED:
             return self.video.picture.orientation
         return Orientation()
 
@@ -72,9 +72,8 @@ class Movie:
         chroma = "420" if source.is_rgb or source.is_gray else _CHROMA.get(source.chroma_step, "420")
         if is_prores:
             chroma = "444" if source.is_rgb or chroma == "444" else "422"
-        is_deep = is_prores or source.is_hdr or source.depth > 8
-        if is_deep and self.kind == ".webm":
-            chroma = "420"
+        # The VP9 encoder in PyAV's wheels is built for 8 bits alone.
+        is_deep = is_prores or (self.kind == ".mp4" and (source.is_hdr or source.depth > 8))
         coding = source._replace(format=f"yuv{chroma}p{'10le' * is_deep}")
         if source.is_rgb:
             return coding._replace(matrix=BT709, range=ColorRange.MPEG)
@@ -87,8 +86,7 @@ class Movie:
     def encoder(self) -> Encoder:
         if not self.video or (self.kind == ".mov" and self.coding.chroma_step == (1, 1)):
             return ENCODERS[self.kind, "title"][self.quality]
-        is_hdr = self.video.picture.coding.is_hdr or (self.kind == ".webm" and self.coding.depth > 8)
-        encoder = ENCODERS[self.kind, "hdr" if is_hdr else "footage"][self.quality]
+        encoder = ENCODERS[self.kind, "hdr" if self.video.picture.coding.is_hdr else "footage"][self.quality]
         if "x265-params" in encoder.options:
             parameters = encoder.options["x265-params"] + self.video.picture.mastering
             return encoder._replace(options=encoder.options | {"x265-params": parameters})
@@ -104,9 +102,9 @@ class Movie:
         if self.footage and self.footage.stored and self.footage.stored.coding.is_hdr:
             if self.still:
                 raise TexturgeError(f"{self.footage.path.name} is an HDR still. Convert it to sRGB first.")
-            if self.is_animation:
+            if self.kind not in TAGGED:
                 raise TexturgeError(
-                    f"{self.footage.path.name} is HDR, which a {self.kind} file cannot show. Write .mp4, .mov or .webm."
+                    f"{self.footage.path.name} is HDR, and the {self.kind} file would not be. Write .mp4 or .mov."
                 )
         plans = treatments(self.footage, self.kind, bool(self.sound)) if self.footage else []
         return [plan.remark for plan in plans if plan.remark] + self._picture_remarks()
@@ -116,6 +114,11 @@ class Movie:
         if max(self.size) > _LONGEST_SIDE[self.kind]:
             raise TexturgeError(
                 f"A {self.kind} file has at most {_LONGEST_SIDE[self.kind]} pixels a side. Give a smaller --size."
+            )
+        if self.kind not in TAGGED and abs(self.upright_aspect - 1) > _UNSEEN_STRETCH:
+            raise TexturgeError(
+                f"The picture's pixels are not square, and would look squeezed in a {self.kind} file. "
+                f"Give --size {round(width * self.upright_aspect / 2) * 2}x{height}, or write .mp4 or .mov."
             )
         if self.kind == ".mp4":
             steps = self.orientation.turned(self.coding.chroma_step)
@@ -133,12 +136,10 @@ class Movie:
             if self.rate > _FASTEST_RATE[self.kind]:
                 fastest = _FASTEST_RATE[self.kind]
                 remarks.append(f"A {self.kind} file shows at most {fastest} frames a second, so some are left out.")
-        if self.upright_aspect != 1 and self.kind in SQUARE_PIXELS:
-            remarks.append(f"A {self.kind} file has square pixels, so the picture will look squeezed.")
         if self.video:
             source, name = self.video.picture.coding, self.video.path.name
             if source.has_alpha:
                 remarks.append(f"The movie is opaque: any transparency of {name} is left out.")
-            if source.depth > _DEEPEST and not self.is_animation:
-                remarks.append(f"The {source.depth} bits of {name} become {_DEEPEST}.")
+            if not self.is_animation and source.depth > self.coding.depth:
+                remarks.append(f"The {source.depth} bits of {name} become {self.coding.depth}.")
         return remarks

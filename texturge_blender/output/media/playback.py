@@ -8,6 +8,7 @@ from typing import cast
 import av
 import numpy as np
 from av.filter import Graph
+from av.video.reformatter import ColorRange
 
 from . import light
 from .coding import Coding
@@ -81,6 +82,7 @@ class Conformer:
             scale += f":in_color_matrix={self._source.matrix}:in_range={int(self._source.range)}"
         if not self._coding.is_rgb:
             scale += f":out_color_matrix={self._coding.matrix}:out_range={int(self._coding.range)}"
+            final += f":color_ranges={'pc' if self._coding.range == ColorRange.JPEG else 'tv'}"
         steps = [("scale", scale), ("format", final), *self._turn.filters]
         if self._fitted != self._size:
             if not self._coding.is_rgb and (self._size[0] % 2 or self._size[1] % 2):

@@ -10,9 +10,9 @@ from ..picture import Picture
 from .canvas import Canvas
 from .encoders import Encoder, encode_alone
 from .footage import Footage
+from .formats.png import encode_png
 from .light import LINEAR_OF_BYTE
 from .playback import still_pixels
-from .png import encode_png
 from .rgba import OPAQUE, Rgba
 
 _EXR = Encoder("exr", {"format": "half", "compression": "zip16", "compression_level": "1"})

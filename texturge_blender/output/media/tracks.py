@@ -11,11 +11,11 @@ from .boxes import Box
 from .coding import TitleConverter, planes_of
 from .encoders import Encoder
 from .footage import Footage
+from .formats.prores import ProResFrame
 from .movie import Movie
 from .orientation import Orientation
 from .overlay import Overlay
 from .playback import Conformer
-from .prores import ProResFrame
 from .rgba import BLEED, Rgba, bled
 
 _KEY_FRAME_SECONDS = 4

@@ -11,12 +11,12 @@ import av
 import numpy as np
 from av.filter import Graph
 
-from ...core.model.errors import RenderError
-from .boxes import Box
-from .coding import frame_of
-from .encoders import encode_alone
-from .movie import Movie
-from .rgba import Rgba
+from ....core.model.errors import RenderError
+from ..boxes import Box
+from ..coding import frame_of
+from ..encoders import encode_alone
+from ..movie import Movie
+from ..rgba import Rgba
 
 
 class Animation(ABC):
