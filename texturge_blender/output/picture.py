@@ -14,7 +14,7 @@ from ..core.model.colors import Color
 Pixels = NDArray[np.uint8 | np.float16]
 
 
-_LINEAR = decoded(np.arange(256) / 255).astype(np.float32)
+LINEAR_OF_BYTE = decoded(np.arange(256) / 255).astype(np.float32)
 
 
 def _linear(pixels: Pixels) -> Floats:
@@ -22,7 +22,7 @@ def _linear(pixels: Pixels) -> Floats:
     if pixels.itemsize > 1:
         return pixels.astype(np.float32)
     alpha = pixels[..., 3:] / np.float32(255)
-    return np.concatenate([_LINEAR[pixels[..., :3].astype(np.intp)] * alpha, alpha], axis=-1)
+    return np.concatenate([LINEAR_OF_BYTE[pixels[..., :3].astype(np.intp)] * alpha, alpha], axis=-1)
 
 
 def _stored(linear: Floats, is_linear: bool) -> Pixels:

@@ -4,7 +4,9 @@ import numpy as np
 from av.video.reformatter import ColorPrimaries, ColorTrc
 from numpy.typing import NDArray
 
+from ...core.drawing.responses import encoded
 from ...core.model.arrays import Colors, Floats
+from ..picture import LINEAR_OF_BYTE
 from .coding import Coding
 
 _REFERENCE_WHITE = 203  # nits (BT.2408)
@@ -16,17 +18,6 @@ _FROM_BT709: dict[int, tuple[tuple[float, float, float], ...]] = {
     ColorPrimaries.BT2020: ((0.6274, 0.3293, 0.0433), (0.0691, 0.9195, 0.0114), (0.0164, 0.0880, 0.8956)),
     ColorPrimaries.SMPTE432: ((0.8225, 0.1775, 0.0), (0.0332, 0.9668, 0.0), (0.0171, 0.0724, 0.9105)),
 }
-
-
-def linear(srgb: Floats) -> Colors:
-    return np.where(srgb <= 0.04045, srgb / 12.92, ((srgb + 0.055) / 1.055) ** 2.4)
-
-
-def srgb(light: Colors) -> Floats:
-    return np.where(light <= 0.0031308, light * 12.92, 1.055 * light ** (1 / 2.4) - 0.055)
-
-
-LINEAR_OF_BYTE = linear(np.arange(256, dtype=np.float32) / 255)
 
 
 def _pq(nits: Colors) -> Floats:
@@ -56,5 +47,5 @@ def signal(colors: NDArray[np.uint8], coding: Coding) -> Floats:
     if matrix := _FROM_BT709.get(ColorPrimaries.BT2020 if is_assumed_wide else coding.primaries):
         light = np.einsum("pc,dc->pd", light, np.array(matrix, np.float32))
     if not coding.is_hdr:
-        return srgb(light)
+        return encoded(light)
     return (_pq if coding.transfer == ColorTrc.SMPTE2084 else _hlg)(light * _REFERENCE_WHITE)

@@ -10,7 +10,7 @@ import numpy as np
 from av.filter import Graph
 from av.video.reformatter import ColorRange
 
-from . import light
+from ...core.drawing.responses import encoded
 from .coding import Coding
 from .footage import Footage, frames_of, open_input, read_only, unreadable
 from .orientation import Orientation
@@ -123,5 +123,5 @@ def _from_linear(frame: av.VideoFrame) -> av.VideoFrame:
     )
     alpha = np.clip(rest[0], 0, 1) if rest else np.ones_like(red)
     straight = np.clip(np.dstack([red, green, blue]) / np.maximum(alpha, 1e-6)[..., None], 0, 1)
-    pixels = np.rint(np.dstack([light.srgb(straight), alpha]) * OPAQUE).astype(np.uint8)
+    pixels = np.rint(np.dstack([encoded(straight), alpha]) * OPAQUE).astype(np.uint8)
     return av.VideoFrame.from_ndarray(pixels, "rgba")

@@ -6,12 +6,11 @@ import av
 import numpy as np
 
 from ...core.model.errors import TexturgeError
-from ..picture import Picture
+from ..picture import LINEAR_OF_BYTE, Picture
 from .canvas import Canvas
 from .encoders import Encoder, encode_alone
 from .footage import Footage
 from .formats.png import encode_png
-from .light import LINEAR_OF_BYTE
 from .playback import still_pixels
 from .rgba import OPAQUE, Rgba
 
