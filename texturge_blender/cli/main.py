@@ -1,6 +1,8 @@
 """The `texturge` command. Blender is loaded only once the arguments have been read."""
 
 import argparse
+import contextlib
+import os
 import shutil
 import sys
 from pathlib import Path
@@ -134,4 +136,10 @@ def main(arguments: list[str]) -> int:
 
 
 def run() -> NoReturn:
-    sys.exit(main(sys.argv[1:]))
+    status = main(sys.argv[1:])
+    # Freeing all of Blender's data would take a sixth of a short title's time.
+    _remove_blenders_temporary_folder()
+    for stream in (sys.stdout, sys.stderr):
+        with contextlib.suppress(OSError):  # whoever read it has gone
+            stream.flush()
+    os._exit(status)
