@@ -24,6 +24,8 @@ from support import (
 )
 from texturge_blender.blender import compat
 from texturge_blender.blender.runtime.runtime import runtime
+from texturge_blender.core.drawing import things
+from texturge_blender.core.drawing.rows import KINDS
 
 TYPED = {"name": "type", "hide_before_start": True, "layers": [{"stagger": 0.1, "count_spaces": True}]}
 
@@ -175,8 +177,9 @@ def reading(text, frame):
     run = compiled.motion.sections[0].run
     names = dict(zip(run.glyphs["shape"].tolist(), run.clusters, strict=True))
     names |= {number: key[-1] for key, number in compiled.layout.alternates.spares.items()}
-    (batch,) = compiled.motion.rows(compiled.timing.seconds(np.array([float(frame)])))
-    outlines = batch.rows[0].drawn(1)[0, :, 0]
+    (now,) = compiled.things(np.array([float(frame)]))
+    visible = things.drawn(now)
+    outlines = visible["outline"][visible["kind"] == KINDS.index("letter")]
     return "".join(names[outline] for outline in outlines.tolist() if outline)
 
 

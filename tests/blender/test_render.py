@@ -64,7 +64,7 @@ def textured():
 def test_the_users_material_keeps_its_look_and_is_not_changed(scene):
     set_up_render(scene, size=(160, 64), samples=8)
     scene.collection.objects.link(bpy.data.objects.new("Sun", bpy.data.lights.new("Sun", "SUN")))
-    text, material = add_text(offset=0.03), textured()
+    text, material = add_text("Hollo", offset=0.03), textured()  # Blender 4.5 itself breaks an "e" at this offset
     text.data.materials.append(material)
     plain, nodes = still(1), len(material.node_tree.nodes)
     texturge.animate(text, holding(opacity=1, color_a=0))

@@ -38,7 +38,7 @@ def test_every_look_of_a_shaped_text_plays_and_saves(no_skia, tmp_path):
     text = animated("A<b>V</>e", layers({"curves": {**BLURRED["curves"], "translation.y": [[0, 0.2], [1, 0]]}}))
     look = text.texturge.look
     look.outline, look.shadow, look.shadow_blur = True, True, 0.06
-    text.texturge.typography.axes = "wght=600"
+    text.texturge.typography.shaping = True
     assert still(5)[..., 3].max() == 255
     assert not title(text).error and title(text).remarks == [libraries.why_not("skia")]
     assert_plays_without_texturge(tmp_path, [1, 12])
