@@ -5,11 +5,10 @@ import functools
 import numpy as np
 import skia
 
-from ...core.drawing.outlines import Contour, Outline, Part, Solid, moved_right, polygons_of
+from ...core.drawing.outlines import Outline, Part, Solid, moved_right, polygons_of
 from ...core.model.arrays import Points
+from ...typeset.paths import UNITS, path_of
 
-# Paths are in thousandths of an em, since Skia's tolerances suit coordinates in the hundreds.
-UNITS = 1000
 _SMOOTH_RESOLUTION = 8  # from here a text's straight pieces stand for the curve; below, they are a look of their own
 _KEPT_LETTERS = 512
 _KEPT_BANDS = 16  # of one outline, for widths that are animated
@@ -17,18 +16,6 @@ _KEPT_BANDS = 16  # of one outline, for widths that are animated
 
 def _add_polygon(path: skia.Path, polygon: Points, is_closed: bool = True) -> None:
     path.addPoly([skia.Point(point.real, point.imag) for point in polygon.tolist()], is_closed)
-
-
-def _add_curves(path: skia.Path, contour: Contour) -> None:
-    controls, straight = contour.segments()
-    rows = np.ascontiguousarray(controls).view(float).tolist()
-    path.moveTo(*rows[0][:2])
-    for row, is_line in zip(rows, straight.tolist(), strict=True):
-        if is_line:
-            path.lineTo(*row[6:])
-        else:
-            path.cubicTo(*row[2:])
-    path.close()
 
 
 def _stroked(path: skia.Path, width: float) -> skia.Path:
@@ -69,11 +56,11 @@ class Letter:
             for polygon in self._polygons((part,)):
                 _add_polygon(path, polygon)
             return path
-        for contour in part.contours:
-            if self._solid.resolution < _SMOOTH_RESOLUTION:
+        if self._solid.resolution < _SMOOTH_RESOLUTION:
+            for contour in part.contours:
                 _add_polygon(path, contour.polygon(self._solid.resolution) * self._scale)
-            else:
-                _add_curves(path, contour.moved(self._scale, 0))
+        else:
+            path = path_of(part.contours, UNITS / self._scale)
         path.setFillType(skia.PathFillType.kWinding if self._solid.fills_overlaps else skia.PathFillType.kEvenOdd)
         return path
 

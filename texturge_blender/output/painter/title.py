@@ -10,8 +10,9 @@ from ...core.drawing.rows import KINDS, LEAST_BLUR, MOST_BLUR
 from ...core.drawing.things import BAR, IDS_PER_GROUP
 from ...core.model.arrays import Colors, Flags, Floats, Records
 from ...core.title.compiled import CompiledTitle
+from ...typeset.paths import UNITS
 from . import projection
-from .paths import UNITS, Letter, letter_of
+from .paths import Letter, letter_of
 
 LINEAR = skia.ColorSpace.MakeSRGBLinear()
 _WHITE = (1.0, 1.0, 1.0, 1.0)
