@@ -156,7 +156,7 @@ def test_a_texts_colour_properties_are_in_the_working_space(scene):
     in_working_space = text.data.materials[0].diffuse_color[:]
     stored.update(text, "look", {"plate_color": RED})
     assert text.texturge.look.plate_color[:] == pytest.approx(in_working_space)
-    assert title(text).settings.look.plate_color == pytest.approx(parse_color(RED), abs=1e-5)
+    assert title(text).compiled.inputs.settings.look.plate_color == pytest.approx(parse_color(RED), abs=1e-5)
 
     layer = {"curves": {f"color.{part}": [[0, 1]] for part in "rgba"}, "bind": {"color": "ink"}}
     tinted = layers(layer, parameters={"ink": {"kind": "color", "default": CLAY}})
