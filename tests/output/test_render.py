@@ -1,5 +1,7 @@
 """`texturge.render`: which engine it takes, its options, and that the scene stays as it was."""
 
+import subprocess
+import sys
 from fractions import Fraction
 
 import av
@@ -8,7 +10,7 @@ import numpy as np
 import pytest
 
 import texturge_blender as texturge
-from support import animated, census, decoded, heard, holding, key, picture
+from support import ROOT, animated, census, decoded, heard, holding, key, picture
 from texturge_blender import api, ready
 from texturge_blender.core.model.errors import TexturgeError
 from texturge_blender.core.style import Style
@@ -96,7 +98,25 @@ def test_a_scene_other_than_the_current_one(scene, tmp_path, engine):
     ready.flatten(other)
     ready.fit_range(other, ready.title(other, "HH", Style()))
     (path,) = texturge.render(other, tmp_path / "a.png", engine=engine, size=SIZE)
-    assert picture(path)[..., 3].max() == 255 and bpy.context.scene == scene
+    assert picture(path)[..., 3].max() == 255 and bpy.context.scene == scene and scene.frame_current == 1
+
+
+def test_blender_renders_while_another_thread_runs_python(tmp_path):
+    """As the encoder's does. It is a process of its own, since a failure is a crash."""
+    script = """
+import sys, threading, zlib
+from texturge_blender.cli.main import run
+def spin():
+    while True:
+        zlib.crc32(bytes(6000))  # this gives the lock up, and takes it again
+import texturge_blender.cli.commands, texturge_blender.output.engines.blender as engine
+pictures = engine.BlenderEngine.pictures
+engine.BlenderEngine.pictures = lambda *given: threading.Thread(target=spin, daemon=True).start() or pictures(*given)
+run()
+"""
+    options = ("--engine", "cycles", "--size", "32x18", "--samples", "1", "--fps", "8", "-o", tmp_path / "#.png")
+    done = subprocess.run([sys.executable, "-c", script, "render", "H", *options], cwd=ROOT, timeout=100)
+    assert done.returncode == 0 and len(list(tmp_path.iterdir())) > 20
 
 
 def test_a_render_that_is_stopped_leaves_the_old_file(scene, text, tmp_path):

@@ -42,7 +42,8 @@ class BlenderEngine:
             stack.enter_context(compat.saving_as(scene.render.image_settings, is_linear))
             uses_border = border.can_be_used(scene)
             stack.enter_context(border.restored(scene))
-            stack.enter_context(stepping.returning(None, scene, evaluated(scene)))
+            for moved in {scene, bpy.context.scene}:
+                stack.enter_context(stepping.returning(None, moved, evaluated(moved)))
             # Blender gives a script no way to a render's pixels but through a file.
             file = stack.enter_context(temporary_folder()) / "frame"
             picture = None
@@ -68,10 +69,12 @@ class BlenderEngine:
 
     def _render(self, file: Path, is_linear: bool) -> Picture:
         scene = self._scene
+        # The operator takes its frame from the current scene. Overriding the context instead would crash Blender on
+        # Python 3.11, where it reads an override without the interpreter's lock while the encoder's thread runs.
+        if bpy.context.scene != scene:
+            bpy.context.scene.frame_current = scene.frame_current
         try:
-            # A scene that is named to the operator is put on the frame of the window's scene.
-            with bpy.context.temp_override(scene=scene, view_layer=evaluated(scene).view_layer):
-                bpy.ops.render.render()
+            bpy.ops.render.render(scene=scene.name)
             bpy.data.images["Render Result"].save_render(str(file), scene=scene)
         except RuntimeError as error:
             raise RenderError(f"Blender could not render frame {scene.frame_current}: {str(error).strip()}") from None
