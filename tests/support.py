@@ -13,6 +13,7 @@ from mathutils import kdtree
 from PIL import Image
 
 import texturge_blender as texturge
+from texturge_blender import ready
 from texturge_blender.blender import color_spaces, compat, rna
 from texturge_blender.blender.runtime.runtime import runtime
 
@@ -101,6 +102,16 @@ def set_up_render(scene, engine="CYCLES", size=(96, 48), view=3.0, centre=(1.2, 
     scene.cycles.samples = scene.eevee.taa_render_samples = samples
     scene.cycles.use_denoising = scene.eevee.use_shadows = False
     scene.cycles.min_transparent_bounces = 8
+
+
+def set_up_flat(scene, size, samples):
+    """For ready titles, at 8 frames a second."""
+    ready.flatten(scene)
+    scene.render.resolution_x, scene.render.resolution_y = size
+    scene.render.fps, scene.cycles.samples = 8, samples
+    scene.camera = bpy.data.objects.new("Camera", bpy.data.cameras.new("Camera"))
+    scene.collection.objects.link(scene.camera)
+    scene.camera.location.z = 5
 
 
 def picture(path):

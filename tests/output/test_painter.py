@@ -6,7 +6,7 @@ import pytest
 from PIL import Image, ImageFilter
 
 import texturge_blender as texturge
-from support import add_text, animated, holding, key, layers, picture
+from support import add_text, animated, holding, key, layers, picture, set_up_flat
 from texturge_blender import ready
 from texturge_blender.blender.rig.shaders import shading
 from texturge_blender.core.formats import presets
@@ -17,13 +17,8 @@ SIZE = (160, 90)
 
 @pytest.fixture
 def studio(scene):
-    ready.flatten(scene)
-    scene.render.resolution_x, scene.render.resolution_y = SIZE
-    scene.render.fps, scene.cycles.samples = 8, 24
+    set_up_flat(scene, SIZE, samples=24)
     scene.cycles.pixel_filter_type = "BOX"  # as the painter smooths edges
-    scene.camera = bpy.data.objects.new("Camera", bpy.data.cameras.new("Camera"))
-    scene.collection.objects.link(scene.camera)
-    scene.camera.location.z = 5
     return scene
 
 

@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 
 import texturge_blender as texturge
-from support import ROOT, animated, census, decoded, heard, holding, key, picture
+from support import ROOT, animated, census, decoded, heard, holding, key, picture, set_up_flat
 from texturge_blender import api, ready
 from texturge_blender.core.model.errors import TexturgeError
 from texturge_blender.core.style import Style
@@ -20,12 +20,7 @@ SIZE = (128, 72)
 
 @pytest.fixture
 def text(scene):
-    ready.flatten(scene)
-    scene.render.resolution_x, scene.render.resolution_y = SIZE
-    scene.render.fps, scene.cycles.samples = 8, 2
-    scene.camera = bpy.data.objects.new("Camera", bpy.data.cameras.new("Camera"))
-    scene.collection.objects.link(scene.camera)
-    scene.camera.location.z = 5
+    set_up_flat(scene, SIZE, samples=2)
     made = ready.title(scene, "HH", Style(stages={"intro": "fade-in", "default": "wave"}, hold=0.5))
     ready.fit_range(scene, made)
     return made[0]

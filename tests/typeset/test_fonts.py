@@ -7,7 +7,7 @@ from fontTools import subset
 from fontTools.ttLib import TTCollection, TTFont
 
 import texturge_blender as texturge
-from support import font_file, holding, save, title
+from support import font_file, holding, picture, save, set_up_flat, still, stock_blender, title
 from texturge_blender import ready
 from texturge_blender.core.style import Style
 from texturge_blender.typeset import fonts, installed
@@ -71,6 +71,16 @@ def test_each_face_of_a_collection_with_its_own_bold(scene, menu, folder, tmp_pa
     assert widths(bpy.data.objects[name]) == pytest.approx(expected[:1], rel=0.01)
     by_file = made(scene, "I", font=str(folder / "Collection.ttc"))
     assert widths(by_file) == widths(made(scene, "I", font="DejaVu Sans"))
+
+
+def test_a_chosen_face_is_the_same_in_the_painter_in_cycles_and_without_texturge(scene, menu, tmp_path):
+    set_up_flat(scene, (160, 90), samples=16)
+    made(scene, "HI<b>H</b>1️⃣", font="DejaVu Serif")
+    painted = picture(*texturge.render(scene, tmp_path / "flat.png", engine="flat"))[..., 3]
+    rendered = still(1)[..., 3]
+    assert rendered.sum() == pytest.approx(painted.sum(), rel=0.03) and painted.max() == 255
+    with stock_blender(save(tmp_path / "a.blend")):
+        assert np.array_equal(still(1)[..., 3], rendered)
 
 
 def test_a_fallback_from_a_collection(scene, menu):
